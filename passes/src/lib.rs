@@ -1,0 +1,1 @@
+//! The SSA IR and lowering passes of the vulcl compiler.

@@ -1,0 +1,1 @@
+//! Runs vulcl kernels on Vulkan, from a module and its reflection.

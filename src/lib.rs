@@ -1,0 +1,1 @@
+//! A compiler from OpenCL C and LLVM bitcode to Vulkan compute SPIR-V.
