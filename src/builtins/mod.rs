@@ -1,0 +1,1 @@
+//! Gives OpenCL builtin calls their bodies.

@@ -1,0 +1,1 @@
+//! The commands that use a device: `run`, `devices` and `reflect`.

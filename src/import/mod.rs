@@ -1,0 +1,1 @@
+//! Translates optimised LLVM IR into the passes' IR.

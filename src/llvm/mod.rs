@@ -1,0 +1,3 @@
+//! The boundary with LLVM and Clang.
+
+pub(crate) mod view;

@@ -1,0 +1,1 @@
+//! Takes a linked LLVM module to SPIR-V.

@@ -1,0 +1,5 @@
+//! The `vulcl` executable.
+
+mod host;
+
+fn main() {}
