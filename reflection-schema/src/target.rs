@@ -1,0 +1,228 @@
+//! What a device can do.
+
+use serde::{Deserialize, Serialize};
+
+/// The features and limits that the compiler may rely on.
+///
+/// The default is a capable Vulkan 1.2 device with no further extension.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Target {
+    /// The version of the target file format.
+    pub version: u32,
+    /// The device or preset, for people.
+    pub name: String,
+    /// The SPIR-V version to write, as major and minor.
+    pub spirv_version: (u8, u8),
+    /// Arithmetic on 8-bit integers.
+    pub int8: bool,
+    /// Arithmetic on 16-bit integers.
+    pub int16: bool,
+    /// Arithmetic on 64-bit integers.
+    pub int64: bool,
+    /// Arithmetic on `half`.
+    pub float16: bool,
+    /// Arithmetic on `double`.
+    pub float64: bool,
+    /// Images and samplers.
+    pub images: bool,
+    /// Atomics on 64-bit integers, in buffers and local memory.
+    pub int64_atomics: bool,
+    /// The `Fma` instruction rounds once.
+    pub fused_fma: bool,
+    /// The `SignedZeroInfNanPreserve` execution mode, for each float width that the device has.
+    pub preserve_specials: bool,
+    /// The `DenormPreserve` execution mode.
+    pub denorm_preserve: FloatWidths,
+    /// The `DenormFlushToZero` execution mode.
+    pub denorm_flush: FloatWidths,
+    /// The `RoundingModeRTE` execution mode.
+    pub round_to_nearest: FloatWidths,
+    /// The `MaximallyReconvergesKHR` execution mode.
+    pub maximal_reconvergence: bool,
+    /// The integer dot product instructions.
+    pub integer_dot_product: bool,
+    /// `OpGroupNonUniformRotateKHR`.
+    pub subgroup_rotate: bool,
+    /// Uniform buffers may have the layout of storage buffers.
+    pub std430_ubo: bool,
+    /// Buffers can be reached by device address.
+    pub buffer_device_address: bool,
+    /// Where 8-bit values can be loaded and stored.
+    pub storage8: Storage,
+    /// Where 16-bit values can be loaded and stored.
+    pub storage16: Storage,
+    /// Atomic float addition, in buffers and local memory.
+    pub float_atomic_add: FloatWidths,
+    /// Atomic float minimum and maximum, in buffers and local memory.
+    pub float_atomic_min_max: FloatWidths,
+    /// The classes of sub-group operations.
+    pub subgroup: Subgroup,
+    /// Bytes of push constants.
+    pub max_push_constant_size: u32,
+    /// Bytes in one uniform buffer.
+    pub max_ubo_size: u32,
+    /// Bytes of local memory in one work-group.
+    pub max_local_memory_size: u32,
+}
+
+/// The kinds of memory that take narrow values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Storage {
+    /// Storage buffers.
+    pub ssbo: bool,
+    /// Uniform buffers.
+    pub ubo: bool,
+    /// Push constants.
+    pub push_constant: bool,
+}
+
+impl Storage {
+    /// Every kind of memory.
+    pub const ALL: Self = Self { ssbo: true, ubo: true, push_constant: true };
+    /// No kind of memory.
+    pub const NONE: Self = Self { ssbo: false, ubo: false, push_constant: false };
+    /// Storage and uniform buffers.
+    pub const BUFFERS: Self = Self { push_constant: false, ..Self::ALL };
+}
+
+/// The float widths that a feature covers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[allow(missing_docs)]
+pub struct FloatWidths {
+    pub f16: bool,
+    pub f32: bool,
+    pub f64: bool,
+}
+
+impl FloatWidths {
+    /// No width.
+    pub const NONE: Self = Self { f16: false, f32: false, f64: false };
+
+    /// Whether floats of this many bits are covered.
+    pub fn has(self, bits: u32) -> bool {
+        matches!(
+            (bits, self),
+            (16, Self { f16: true, .. }) | (32, Self { f32: true, .. }) | (64, Self { f64: true, .. })
+        )
+    }
+}
+
+/// Vulkan's classes of sub-group operations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub struct Subgroup {
+    pub basic: bool,
+    pub vote: bool,
+    pub arithmetic: bool,
+    pub ballot: bool,
+    pub shuffle: bool,
+    pub shuffle_relative: bool,
+    pub clustered: bool,
+    /// The operations also take 8-, 16- and 64-bit integers and `half`.
+    pub extended_types: bool,
+}
+
+impl Subgroup {
+    /// Every class.
+    pub const ALL: Self = Self {
+        basic: true,
+        vote: true,
+        arithmetic: true,
+        ballot: true,
+        shuffle: true,
+        shuffle_relative: true,
+        clustered: true,
+        extended_types: true,
+    };
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self {
+            name: "default".into(),
+            spirv_version: (1, 5),
+            int8: true,
+            int16: true,
+            int64: true,
+            float16: true,
+            float64: true,
+            int64_atomics: true,
+            fused_fma: true,
+            preserve_specials: true,
+            std430_ubo: true,
+            buffer_device_address: true,
+            storage8: Storage::BUFFERS,
+            storage16: Storage::BUFFERS,
+            subgroup: Subgroup::ALL,
+            max_ubo_size: 65536,
+            max_local_memory_size: 32768,
+            ..Self::vulkan(0)
+        }
+    }
+}
+
+impl Target {
+    /// The file format version that this crate writes, and the newest that it reads.
+    pub const VERSION: u32 = 1;
+
+    /// The names that [`Target::preset`] knows.
+    pub const PRESETS: &[&str] =
+        &["default", "vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4", "android-baseline"];
+
+    /// What every device of a Vulkan version or profile has, or the capable device of `default`.
+    pub fn preset(name: &str) -> Option<Self> {
+        Some(match name {
+            "default" => Self::default(),
+            "vulkan1.0" => Self::vulkan(0),
+            "vulkan1.1" => Self::vulkan(1),
+            "vulkan1.2" => Self::vulkan(2),
+            "vulkan1.3" => Self::vulkan(3),
+            "vulkan1.4" => Self::vulkan(4),
+            // VP_ANDROID_baseline_2022.
+            "android-baseline" => Self { name: name.into(), int16: true, ..Self::vulkan(1) },
+            _ => return None,
+        })
+    }
+
+    /// Only what Vulkan 1.`minor` makes mandatory.
+    fn vulkan(minor: u8) -> Self {
+        let v1_4 = minor >= 4;
+        let narrow = Storage { ssbo: v1_4, ..Storage::NONE };
+        Self {
+            version: Self::VERSION,
+            name: format!("vulkan1.{minor}"),
+            spirv_version: (1, [0, 3, 5, 6, 6][usize::from(minor)]),
+            int8: v1_4,
+            int16: v1_4,
+            int64: false,
+            float16: false,
+            float64: false,
+            images: true,
+            int64_atomics: false,
+            fused_fma: false,
+            preserve_specials: v1_4,
+            denorm_preserve: FloatWidths::NONE,
+            denorm_flush: FloatWidths::NONE,
+            round_to_nearest: FloatWidths::NONE,
+            maximal_reconvergence: false,
+            integer_dot_product: minor >= 3,
+            subgroup_rotate: v1_4,
+            std430_ubo: minor >= 2,
+            buffer_device_address: minor >= 3,
+            storage8: narrow,
+            storage16: narrow,
+            float_atomic_add: FloatWidths::NONE,
+            float_atomic_min_max: FloatWidths::NONE,
+            subgroup: Subgroup { basic: minor >= 1, extended_types: minor >= 2, ..Subgroup::default() },
+            max_push_constant_size: if v1_4 { 256 } else { 128 },
+            max_ubo_size: if v1_4 { 65536 } else { 16384 },
+            max_local_memory_size: 16384,
+        }
+    }
+}
