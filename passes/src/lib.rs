@@ -1,1 +1,19 @@
 //! The SSA IR and lowering passes of the vulcl compiler.
+//!
+//! This crate is a part of `vulcl` and has no stable interface of its own. [`ir`] defines the IR, and
+//! [`pipeline`] lists the passes in order.
+
+#![forbid(unsafe_code)]
+
+pub mod analysis;
+pub mod config;
+mod error;
+pub mod ir;
+pub mod legalize;
+pub mod pipeline;
+pub mod resources;
+pub mod structurize;
+
+pub use config::Config;
+pub use error::{CallSite, Error, ErrorData, ErrorKind, SourceLocation};
+pub use pipeline::Report;

@@ -1,0 +1,126 @@
+//! Everything that steers a compilation after the front end. Each `Default` is `vulcl`'s own.
+
+pub use vulcl_reflection::FloatWidths;
+use vulcl_reflection::Target;
+
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub target: Target,
+    pub abi: Abi,
+    pub math: Math,
+    pub workarounds: Workarounds,
+    pub opt_level: OptLevel,
+    pub debug: DebugLevel,
+    /// The text of each source file by name, to embed under [`DebugLevel::Full`].
+    pub sources: Vec<(String, String)>,
+    /// Declare only the capabilities that clvk accepts.
+    pub clvk_capabilities: bool,
+    /// Put `NonUniform` on pointers that can select different resources.
+    pub decorate_nonuniform: bool,
+    pub check_bounds: bool,
+    pub zero_init_local: bool,
+    /// Make an uninitialised private variable read as 0.
+    pub zero_init_private: bool,
+    /// The passes after which to dump the IR; `all` names each.
+    pub print_after: Vec<String>,
+    /// Verify the IR after each pass, as debug builds always do, and not only after the last.
+    pub verify_each: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OptLevel {
+    O0,
+    O1,
+    #[default]
+    O2,
+    O3,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DebugLevel {
+    #[default]
+    None,
+    Lines,
+    Full,
+}
+
+/// Where arguments that are passed by value go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PodPlacement {
+    #[default]
+    Automatic,
+    Uniform,
+    PushConstant,
+}
+
+/// The options that change what a host must do. The size budgets and storage widths are the target's.
+#[derive(Clone, Debug)]
+pub struct Abi {
+    pub cluster_pods: bool,
+    pub pod_placement: PodPlacement,
+    pub constant_args_ubo: bool,
+    pub std430_ubo_layout: bool,
+    pub module_constants_in_storage_buffer: bool,
+    pub distinct_kernel_sets: bool,
+    pub physical_storage_buffers: bool,
+    pub global_offset: bool,
+    pub global_offset_push_constant: bool,
+    pub work_dim: bool,
+    /// The host may split a range into regions with different work-group sizes.
+    pub non_uniform: bool,
+    pub kernel_arg_info: bool,
+    pub printf: bool,
+    pub printf_buffer_size: u32,
+}
+
+impl Default for Abi {
+    fn default() -> Abi {
+        Abi {
+            cluster_pods: true,
+            pod_placement: PodPlacement::Automatic,
+            constant_args_ubo: false,
+            std430_ubo_layout: false,
+            module_constants_in_storage_buffer: false,
+            distinct_kernel_sets: false,
+            physical_storage_buffers: false,
+            global_offset: false,
+            global_offset_push_constant: false,
+            work_dim: true,
+            non_uniform: false,
+            kernel_arg_info: false,
+            printf: true,
+            printf_buffer_size: 1 << 20,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Math {
+    /// `-cl-fast-relaxed-math` or `-cl-unsafe-math-optimizations`: OpenCL's relaxed bounds apply.
+    pub relaxed: bool,
+    pub finite_only: bool,
+    /// `-cl-native-math`: no bound applies.
+    pub native: bool,
+    /// The builtins that may be Vulkan's own instruction.
+    pub native_builtins: Vec<String>,
+    pub correctly_rounded_divide_sqrt: bool,
+    pub round_to_even: FloatWidths,
+    pub preserve_denormals: FloatWidths,
+    pub flush_denormals: FloatWidths,
+    /// The widths that may use `SPV_KHR_fma`.
+    pub khr_fma: FloatWidths,
+}
+
+/// Constructs that some driver gets wrong.
+#[derive(Clone, Debug, Default)]
+pub struct Workarounds {
+    /// Keep the driver from optimising away the rounding of a conversion to floating point.
+    pub guard_convert_to_float: bool,
+    pub no_mul_extended: bool,
+    pub swap_bgra_buffer_images: bool,
+    /// Clamp saturating arithmetic in at least 32 bits.
+    pub wide_clamps: bool,
+    pub no_signed_compare: bool,
+    pub no_undef: bool,
+    pub no_shared_handles: bool,
+}

@@ -1,0 +1,336 @@
+//! Functions, blocks and values.
+
+use super::{Flags, Loc, Op, PrimaryMap, Type, entity, sign_extend};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use std::ops::{Index, IndexMut};
+
+entity!(Value, "%");
+entity!(Block, "b");
+
+pub type Args = SmallVec<[Value; 4]>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Inst {
+    pub op: Op,
+    pub ty: Type,
+    pub args: Args,
+    pub flags: Flags,
+    pub loc: Loc,
+}
+
+impl Inst {
+    pub fn new(op: Op, ty: Type, args: &[Value]) -> Inst {
+        Inst { op, ty, args: args.into(), flags: Flags::NONE, loc: Loc::default() }
+    }
+
+    /// Whether it must run even if its result is unused.
+    pub fn has_effect(&self) -> bool {
+        self.op.has_effect() || self.flags.has(Flags::VOLATILE)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edge {
+    pub to: Block,
+    pub args: Args,
+}
+
+impl Edge {
+    pub fn new(to: Block, args: &[Value]) -> Edge {
+        Edge { to, args: args.into() }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Exit {
+    #[default]
+    Unreachable,
+    /// \[results\].
+    Return,
+    /// One edge.
+    Jump,
+    /// \[condition\]; the edges for true and for false.
+    Branch,
+    /// \[integer of at most 64 bits\]; the default's edge, then one for each of these distinct values.
+    Switch(Vec<u64>),
+}
+
+/// What the source asked of a loop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LoopHint {
+    #[default]
+    None,
+    Unroll,
+    DontUnroll,
+}
+
+/// How a block ends.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Terminator {
+    pub exit: Exit,
+    pub args: Args,
+    pub edges: SmallVec<[Edge; 2]>,
+    pub loc: Loc,
+}
+
+impl Terminator {
+    pub fn jump(edge: Edge) -> Terminator {
+        Terminator { exit: Exit::Jump, edges: smallvec![edge], ..Default::default() }
+    }
+
+    pub fn branch(condition: Value, yes: Edge, no: Edge) -> Terminator {
+        Terminator {
+            exit: Exit::Branch,
+            args: smallvec![condition],
+            edges: smallvec![yes, no],
+            ..Default::default()
+        }
+    }
+
+    pub fn switch(value: Value, default: Edge, cases: impl IntoIterator<Item = (u64, Edge)>) -> Terminator {
+        let (values, mut edges): (Vec<u64>, SmallVec<[Edge; 2]>) = cases.into_iter().unzip();
+        edges.insert(0, default);
+        Terminator { exit: Exit::Switch(values), args: smallvec![value], edges, ..Default::default() }
+    }
+
+    pub fn ret(results: &[Value]) -> Terminator {
+        Terminator { exit: Exit::Return, args: results.into(), ..Default::default() }
+    }
+
+    /// Every value that it uses, the edges' arguments included.
+    pub fn uses(&self) -> impl Iterator<Item = Value> + '_ {
+        self.args.iter().chain(self.edges.iter().flat_map(|edge| &edge.args)).copied()
+    }
+
+    pub fn uses_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.args.iter_mut().chain(self.edges.iter_mut().flat_map(|edge| &mut edge.args))
+    }
+}
+
+/// The SPIR-V construct that a block heads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Merge {
+    Selection { merge: Block },
+    Loop { merge: Block, continuing: Block },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub params: Vec<Value>,
+    pub insts: Vec<Value>,
+    pub term: Terminator,
+    /// Meaningful on a loop's header.
+    pub hint: LoopHint,
+    pub merge: Option<Merge>,
+}
+
+/// Index it with a [`Value`] or a [`Block`].
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub returns: Vec<Type>,
+    /// The arenas keep what has been removed; `layout` says what is live.
+    pub values: PrimaryMap<Value, Inst>,
+    pub blocks: PrimaryMap<Block, BlockData>,
+    /// The live blocks, entry first.
+    pub layout: Vec<Block>,
+    /// The source asked that this function not be inlined.
+    pub no_inline: bool,
+    pub loc: Loc,
+    constants: FxHashMap<(Op, Type, Args), Value>,
+}
+
+impl Function {
+    /// A function with only an empty entry block.
+    pub fn new(name: impl Into<String>, params: &[Type], returns: &[Type]) -> Function {
+        let mut func = Function {
+            name: name.into(),
+            returns: returns.to_vec(),
+            values: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            layout: Vec::new(),
+            no_inline: false,
+            loc: Loc::default(),
+            constants: FxHashMap::default(),
+        };
+        func.add_block(params);
+        func
+    }
+
+    pub fn entry(&self) -> Block {
+        self.layout[0]
+    }
+
+    pub fn params(&self) -> &[Value] {
+        &self[self.entry()].params
+    }
+
+    /// The type of a call to a function that returns `returns`.
+    pub fn call_type(returns: &[Type]) -> Type {
+        match returns {
+            [] => Type::VOID,
+            [one] => *one,
+            _ => Type::TUPLE,
+        }
+    }
+
+    /// Appends a block that ends in `unreachable`.
+    pub fn add_block(&mut self, params: &[Type]) -> Block {
+        let block = self.blocks.push(BlockData::default());
+        self.layout.push(block);
+        for &ty in params {
+            self.add_param(block, ty);
+        }
+        block
+    }
+
+    pub fn add_param(&mut self, block: Block, ty: Type) -> Value {
+        let param = self.values.push(Inst::new(Op::Param, ty, &[]));
+        self[block].params.push(param);
+        param
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self[value].ty
+    }
+
+    /// Every live instruction, in layout order.
+    pub fn insts(&self) -> impl Iterator<Item = Value> + '_ {
+        self.layout.iter().flat_map(|&block| self[block].insts.iter().copied())
+    }
+
+    pub fn successors(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
+        self[block].term.edges.iter().map(|edge| edge.to)
+    }
+
+    /// The one value for a constant operation.
+    pub fn intern(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
+        *self
+            .constants
+            .entry((op, ty, args.into()))
+            .or_insert_with(|| self.values.push(Inst::new(op, ty, args)))
+    }
+
+    /// The constant with these bits, cut to the lane's width, in every lane.
+    pub fn constant(&mut self, ty: Type, bits: u128) -> Value {
+        let bits = bits & ty.mask();
+        let lane = self.intern(Op::Const([bits as u64, (bits >> 64) as u64]), ty.lane(), &[]);
+        if ty.is_vector() { self.intern(Op::ConstVector, ty, &vec![lane; ty.lanes.into()]) } else { lane }
+    }
+
+    pub fn undef(&mut self, ty: Type) -> Value {
+        self.intern(Op::Undef, ty, &[])
+    }
+
+    /// The bits of a scalar constant, or of a vector constant whose lanes are all the same.
+    pub fn const_bits(&self, value: Value) -> Option<u128> {
+        let inst = &self[value];
+        match inst.op {
+            Op::Const([low, high]) => Some(u128::from(low) | u128::from(high) << 64),
+            Op::ConstVector if inst.args.iter().all(|&lane| lane == inst.args[0]) => {
+                self.const_bits(inst.args[0])
+            }
+            _ => None,
+        }
+    }
+
+    /// [`Function::const_bits`] as a signed number.
+    pub fn const_signed(&self, value: Value) -> Option<i128> {
+        Some(sign_extend(self.const_bits(value)?, self.ty(value).bits()))
+    }
+
+    /// Makes `old` stand for `new`. Uses change at the next [`Function::resolve_aliases`].
+    pub fn alias(&mut self, old: Value, new: Value) {
+        let new = self.resolve(new);
+        if old != new {
+            self[old].op = Op::Alias;
+            self[old].args = smallvec![new];
+        }
+    }
+
+    /// The value that `value` stands for.
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while self[value].op == Op::Alias {
+            value = self[value].args[0];
+        }
+        value
+    }
+
+    /// Makes the operands of one instruction skip aliases.
+    pub fn resolve_args(&mut self, value: Value) {
+        for at in 0..self[value].args.len() {
+            self[value].args[at] = self.resolve(self[value].args[at]);
+        }
+    }
+
+    /// Makes every use skip aliases, and takes aliased instructions out of their blocks.
+    pub fn resolve_aliases(&mut self) {
+        for at in 0..self.layout.len() {
+            let block = self.layout[at];
+            let mut data = std::mem::take(&mut self[block]);
+            data.insts.retain(|&value| self[value].op != Op::Alias);
+            for &value in &data.insts {
+                self.resolve_args(value);
+            }
+            for used in data.term.uses_mut() {
+                *used = self.resolve(*used);
+            }
+            self[block] = data;
+        }
+    }
+
+    /// The blocks that the entry reaches, each before its successors except along back edges.
+    pub fn reverse_postorder(&self) -> Vec<Block> {
+        let mut seen = super::EntitySet::with_capacity(self.blocks.len());
+        let mut order = Vec::with_capacity(self.layout.len());
+        let mut stack = vec![(self.entry(), self[self.entry()].term.edges.len())];
+        seen.insert(self.entry());
+        while let Some((block, left)) = stack.last_mut() {
+            // The last edge is walked first, so that the first one's target comes first in the result.
+            let Some(next) = left.checked_sub(1) else {
+                order.push(*block);
+                stack.pop();
+                continue;
+            };
+            *left = next;
+            let to = self[*block].term.edges[next].to;
+            if seen.insert(to) {
+                stack.push((to, self[to].term.edges.len()));
+            }
+        }
+        order.reverse();
+        order
+    }
+
+    /// Puts the layout in reverse postorder, which drops unreachable blocks.
+    pub fn sort_blocks(&mut self) {
+        self.layout = self.reverse_postorder();
+    }
+}
+
+impl Index<Value> for Function {
+    type Output = Inst;
+    fn index(&self, value: Value) -> &Inst {
+        &self.values[value]
+    }
+}
+
+impl IndexMut<Value> for Function {
+    fn index_mut(&mut self, value: Value) -> &mut Inst {
+        &mut self.values[value]
+    }
+}
+
+impl Index<Block> for Function {
+    type Output = BlockData;
+    fn index(&self, block: Block) -> &BlockData {
+        &self.blocks[block]
+    }
+}
+
+impl IndexMut<Block> for Function {
+    fn index_mut(&mut self, block: Block) -> &mut BlockData {
+        &mut self.blocks[block]
+    }
+}

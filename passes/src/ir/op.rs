@@ -1,0 +1,350 @@
+//! Operations and what they mean. Operands are listed in brackets.
+
+use super::{FuncId, ImageOp, Intrinsic, ObjectId, Query, Space, VariableId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// A parameter of a block.
+    Param,
+    /// A value that has been replaced by its operand. No finished pass leaves a use of one.
+    Alias,
+
+    /// A scalar constant's bits, low word first, zero-extended. A null pointer is 0.
+    Const([u64; 2]),
+    /// A vector constant: \[one scalar constant for each lane\].
+    ConstVector,
+    /// A constant of no particular value.
+    Undef,
+    /// A constant: the start of an object.
+    Address(ObjectId),
+
+    /// \[a, b\], of the result's type.
+    Binary(BinOp),
+    FNeg,
+    /// \[a, b\]: integers or pointers.
+    ICmp(IntCmp),
+    FCmp(FloatCmp),
+    Cast(Cast),
+    /// \[condition, then, else\]. The condition has as many lanes as the result.
+    Select,
+    /// \[one scalar for each lane\].
+    Construct,
+    /// \[vector\]: one lane.
+    Extract(u16),
+    /// \[vector, `i32` lane\].
+    ExtractDynamic,
+    /// \[vector, scalar, `i32` lane\].
+    InsertDynamic,
+    /// \[vector, scalar\]. Like `Shuffle`, only a short form of `Construct`, made just before `structurize`.
+    Insert(u16),
+    /// \[a, b\]: the listed lanes of the two vectors laid end to end.
+    Shuffle([u8; 4]),
+    /// An operation with LLVM's meaning that may need several instructions.
+    Intrinsic(Intrinsic),
+    /// A `GLSL.std.450` instruction with no pointer operand, with Vulkan's meaning and accuracy.
+    Glsl(spirv::GlslStd450Op),
+    /// A pure SPIR-V instruction whose operands are all values. Those that give a pair
+    /// (`UMulExtended`, `SMulExtended`, `IAddCarry`, `ISubBorrow`) have the tuple type. A dot product of
+    /// scalar operands is the packed 4x8-bit form.
+    Spirv(spirv::Op),
+
+    /// \[pointer, byte offset of pointer width\]. `Flags::NSW` says that the sum does not wrap.
+    PtrAdd,
+    /// \[pointer\]: whether it points into an object of this space.
+    InSpace(Space),
+    /// \[byte offset of pointer width\]: that place in the object.
+    At(ObjectId),
+    /// \[`i32` index\] or \[`i32` index, `i32` lane\]: an element of the variable, or one lane of it.
+    Element(VariableId),
+    /// \[`i64` device address\]: what lies there, with the type of the access that uses it.
+    Physical,
+    /// \[\]: a buffer's or `local` argument's size in bytes, as `i32`.
+    SizeOf(ObjectId),
+    /// \[\]: the number of elements in a variable whose length is not fixed, as `i32`.
+    Length(VariableId),
+    /// \[pointer\]. `Flags::VOLATILE` applies to this and the next three.
+    Load {
+        align: u32,
+    },
+    /// \[pointer, value\].
+    Store {
+        align: u32,
+    },
+    /// \[destination, source, byte count\]. With `overlap`, the two ranges may overlap.
+    Copy {
+        to_align: u32,
+        from_align: u32,
+        overlap: bool,
+    },
+    /// \[destination, `i8` value, byte count\].
+    Fill {
+        align: u32,
+    },
+    /// \[pointer, operands\]: gives the old value. From `Typed` on it is never on private memory, and is
+    /// on floats only where the target has that instruction.
+    Atomic(AtomicOp, Order, Scope),
+    /// A control barrier if it has an execution scope, else a fence.
+    Barrier {
+        execution: Option<Scope>,
+        memory: Scope,
+        order: Order,
+        fences: Fences,
+    },
+
+    /// A work-item function, as `i32`.
+    Query(Query),
+    /// \[\]: a SPIR-V built-in variable, whole. `WorkgroupSize` is the constant of that name.
+    Builtin(spirv::BuiltIn),
+    /// \[\]: an `i32` specialisation constant.
+    SpecConstant {
+        id: u32,
+        default: u32,
+    },
+    /// An `OpGroupNonUniform*` instruction: \[its operands after the scope and group operation\].
+    Subgroup(spirv::Op, Option<spirv::GroupOperation>),
+    /// \[image, (sampler), operands\].
+    Image(ImageOp),
+    /// \[the scalars of each argument in turn\]: the call `Module::printfs[n]`. Gives an `i32`.
+    Printf(u32),
+
+    /// \[arguments\]: gives void, the callee's one result, or a tuple.
+    Call(FuncId),
+    /// \[tuple\]: one of its values. It is in the tuple's block.
+    Result(u16),
+}
+
+/// A shift by the width or more gives an arbitrary value, as does division by zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinOp {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    SDiv,
+    URem,
+    SRem,
+    Shl,
+    LShr,
+    AShr,
+    And,
+    Or,
+    Xor,
+    FAdd,
+    FSub,
+    FMul,
+    FDiv,
+}
+
+impl BinOp {
+    pub fn commutes(self) -> bool {
+        use BinOp::*;
+        matches!(self, Add | Mul | And | Or | Xor | FAdd | FMul)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IntCmp {
+    Eq,
+    Ne,
+    Ult,
+    Ule,
+    Ugt,
+    Uge,
+    Slt,
+    Sle,
+    Sgt,
+    Sge,
+}
+
+impl IntCmp {
+    pub fn is_signed(self) -> bool {
+        use IntCmp::*;
+        matches!(self, Slt | Sle | Sgt | Sge)
+    }
+
+    /// The same ordering, on signed or on unsigned numbers.
+    pub fn with_sign(self, signed: bool) -> IntCmp {
+        use IntCmp::*;
+        let (unsigned_form, signed_form) = match self {
+            Eq | Ne => return self,
+            Ult | Slt => (Ult, Slt),
+            Ule | Sle => (Ule, Sle),
+            Ugt | Sgt => (Ugt, Sgt),
+            Uge | Sge => (Uge, Sge),
+        };
+        if signed { signed_form } else { unsigned_form }
+    }
+}
+
+/// `O` comparisons are false, and `U` ones true, when an operand is NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatCmp {
+    Oeq,
+    One,
+    Olt,
+    Ole,
+    Ogt,
+    Oge,
+    Ord,
+    Ueq,
+    Une,
+    Ult,
+    Ule,
+    Ugt,
+    Uge,
+    Uno,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cast {
+    Trunc,
+    ZExt,
+    SExt,
+    FpTrunc,
+    FpExt,
+    FpToUi,
+    FpToSi,
+    UiToFp,
+    SiToFp,
+    /// Between numeric types of one total width. Lane 0 holds the lowest bits.
+    Bitcast,
+    /// To an integer of pointer width.
+    PtrToInt,
+    /// From an integer of pointer width.
+    IntToPtr,
+    /// Between address spaces.
+    Space,
+}
+
+/// Operands follow the pointer: none for `Load`, \[expected, new\] for `CompareExchange`, else one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AtomicOp {
+    Load,
+    Store,
+    Exchange,
+    CompareExchange,
+    Add,
+    Sub,
+    And,
+    Or,
+    Xor,
+    SMin,
+    SMax,
+    UMin,
+    UMax,
+    FAdd,
+    FMin,
+    FMax,
+    // No SPIR-V instruction does these; they are gone from `Typed` on.
+    Nand,
+    FSub,
+    UIncWrap,
+    UDecWrap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Order {
+    Relaxed,
+    Acquire,
+    Release,
+    AcqRel,
+    SeqCst,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Scope {
+    Invocation,
+    Subgroup,
+    Workgroup,
+    Device,
+}
+
+/// The kinds of memory that a barrier orders.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Fences {
+    pub local: bool,
+    pub global: bool,
+    pub image: bool,
+}
+
+/// Promises and permissions on one instruction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Flags(pub u16);
+
+impl Flags {
+    pub const NONE: Flags = Flags(0);
+    /// The signed result is exact.
+    pub const NSW: Flags = Flags(1);
+    /// The unsigned result is exact.
+    pub const NUW: Flags = Flags(1 << 1);
+    /// The operands of this `or` share no bit.
+    pub const DISJOINT: Flags = Flags(1 << 2);
+    pub const VOLATILE: Flags = Flags(1 << 3);
+    // LLVM's fast-math flags.
+    pub const CONTRACT: Flags = Flags(1 << 4);
+    pub const REASSOC: Flags = Flags(1 << 5);
+    pub const NO_NAN: Flags = Flags(1 << 6);
+    pub const NO_INF: Flags = Flags(1 << 7);
+    pub const NO_SIGNED_ZERO: Flags = Flags(1 << 8);
+    pub const RECIPROCAL: Flags = Flags(1 << 9);
+    pub const APPROXIMATE: Flags = Flags(1 << 10);
+    /// A division or square root that may be 2.5 ULP off, and need not be correctly rounded.
+    pub const LOOSE: Flags = Flags(1 << 11);
+
+    pub const fn has(self, all: Flags) -> bool {
+        self.0 & all.0 == all.0
+    }
+}
+
+impl std::ops::BitOr for Flags {
+    type Output = Flags;
+    fn bitor(self, other: Flags) -> Flags {
+        Flags(self.0 | other.0)
+    }
+}
+
+impl std::ops::BitAnd for Flags {
+    type Output = Flags;
+    fn bitand(self, other: Flags) -> Flags {
+        Flags(self.0 & other.0)
+    }
+}
+
+impl Op {
+    /// Whether values of this kind sit in no block.
+    pub fn is_constant(self) -> bool {
+        matches!(self, Op::Const(_) | Op::ConstVector | Op::Undef | Op::Address(_))
+    }
+
+    /// Whether the operation must run even if its result is unused. So must a volatile load.
+    pub fn has_effect(self) -> bool {
+        match self {
+            Op::Image(op) => op.has_effect(),
+            Op::Store { .. } | Op::Copy { .. } | Op::Fill { .. } | Op::Atomic(..) | Op::Barrier { .. } => {
+                true
+            }
+            Op::Printf(_) | Op::Call(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether the result depends on the operands alone, wherever it is computed.
+    pub fn is_pure(self) -> bool {
+        !self.has_effect() && !matches!(self, Op::Param | Op::Load { .. } | Op::Subgroup(..) | Op::Image(_))
+    }
+
+    /// Whether it names a place or unpacks a tuple, and so must stay in the block of its use or tuple.
+    pub fn is_pinned(self) -> bool {
+        matches!(self, Op::At(_) | Op::Element(_) | Op::Physical | Op::Result(_))
+    }
+
+    /// Whether it matters which invocations run it together. A call is if its callee holds such an operation.
+    pub fn is_convergent(self) -> bool {
+        matches!(self, Op::Barrier { execution: Some(_), .. } | Op::Subgroup(..))
+    }
+
+    /// Whether this is a load, store or atomic, whose first operand is its pointer.
+    pub fn is_access(self) -> bool {
+        matches!(self, Op::Load { .. } | Op::Store { .. } | Op::Atomic(..))
+    }
+}

@@ -1,0 +1,59 @@
+//! The walker that lowering passes share.
+
+use super::{Builder, Function, Inst, Op, Value};
+use std::convert::Infallible;
+
+/// What becomes of one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rewrite {
+    /// It stays, after whatever the visitor emitted, with any change made to it in place.
+    Keep,
+    /// Its uses get this value, whose type may differ if the pass mends those uses too.
+    Replace(Value),
+    Remove,
+}
+
+/// Visits each reachable instruction, definitions before uses, with a builder placed just before it.
+///
+/// The visitor gets the value and a copy of its instruction, whose operands are already replaced. It may
+/// add control flow: the rest of the block moves to wherever the builder ends up. What it emits is not
+/// visited. The builder has the instruction's location and no floating-point flags.
+pub fn rewrite(func: &mut Function, mut visit: impl FnMut(&mut Builder, Value, &Inst) -> Rewrite) {
+    let Ok(()) = try_rewrite::<Infallible>(func, |b, value, inst| Ok(visit(b, value, inst)));
+}
+
+/// [`rewrite`] with a visitor that can fail, which leaves the function unusable.
+pub fn try_rewrite<E>(
+    func: &mut Function,
+    mut visit: impl FnMut(&mut Builder, Value, &Inst) -> Result<Rewrite, E>,
+) -> Result<(), E> {
+    func.sort_blocks();
+    let original = func.layout.len();
+    for at in 0..original {
+        let block = func.layout[at];
+        let insts = std::mem::take(&mut func[block].insts);
+        let term = std::mem::take(&mut func[block].term);
+        func[block].insts.reserve(insts.len());
+        let mut b = Builder::new(func, block);
+        for value in insts {
+            if b.func[value].op == Op::Alias {
+                continue;
+            }
+            b.func.resolve_args(value);
+            let inst = b.func[value].clone();
+            (b.loc, b.float_flags) = (inst.loc, Default::default());
+            match visit(&mut b, value, &inst)? {
+                Rewrite::Replace(new) if new != value => b.func.alias(value, new),
+                Rewrite::Keep | Rewrite::Replace(_) => b.func[b.block].insts.push(value),
+                Rewrite::Remove => {}
+            }
+        }
+        let last = b.block;
+        func[last].term = term;
+    }
+    if func.layout.len() > original {
+        func.sort_blocks();
+    }
+    func.resolve_aliases();
+    Ok(())
+}

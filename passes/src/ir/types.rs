@@ -1,0 +1,159 @@
+//! Value types.
+
+use std::fmt;
+
+/// An OpenCL address space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Space {
+    Private,
+    Global,
+    Constant,
+    Local,
+    Generic,
+    /// Images and samplers, which the IR treats as pointers to their objects.
+    Handle,
+}
+
+/// The type of one lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Scalar {
+    Void,
+    Int(u16),
+    Float(u16),
+    Ptr(Space),
+    /// The results of an operation that has several, which only [`super::Op::Result`] reads.
+    Tuple,
+}
+
+/// A scalar, or a vector if there is more than one lane.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Type {
+    pub scalar: Scalar,
+    pub lanes: u16,
+}
+
+impl Type {
+    pub const VOID: Type = Type::of(Scalar::Void);
+    pub const TUPLE: Type = Type::of(Scalar::Tuple);
+    pub const BOOL: Type = Type::int(1);
+    pub const I8: Type = Type::int(8);
+    pub const I16: Type = Type::int(16);
+    pub const I32: Type = Type::int(32);
+    pub const I64: Type = Type::int(64);
+    pub const F16: Type = Type::float(16);
+    pub const F32: Type = Type::float(32);
+    pub const F64: Type = Type::float(64);
+
+    pub const fn of(scalar: Scalar) -> Type {
+        Type { scalar, lanes: 1 }
+    }
+
+    pub const fn int(bits: u32) -> Type {
+        Type::of(Scalar::Int(bits as u16))
+    }
+
+    pub const fn float(bits: u32) -> Type {
+        Type::of(Scalar::Float(bits as u16))
+    }
+
+    pub const fn ptr(space: Space) -> Type {
+        Type::of(Scalar::Ptr(space))
+    }
+
+    /// The type of one lane.
+    pub const fn lane(self) -> Type {
+        Type::of(self.scalar)
+    }
+
+    /// `lanes` lanes of this type's scalar.
+    pub const fn with_lanes(self, lanes: u32) -> Type {
+        Type { scalar: self.scalar, lanes: lanes as u16 }
+    }
+
+    /// As many lanes as this type has, of `lane`'s scalar.
+    pub const fn with_lane(self, lane: Type) -> Type {
+        Type { scalar: lane.scalar, lanes: self.lanes }
+    }
+
+    /// The integer type of the same shape and width.
+    pub const fn as_int(self) -> Type {
+        self.with_lane(Type::int(self.bits()))
+    }
+
+    pub const fn count(self) -> u32 {
+        self.lanes as u32
+    }
+
+    /// The width of one lane; 0 for what is not a number.
+    pub const fn bits(self) -> u32 {
+        match self.scalar {
+            Scalar::Int(bits) | Scalar::Float(bits) => bits as u32,
+            _ => 0,
+        }
+    }
+
+    /// The width of all lanes together.
+    pub const fn total_bits(self) -> u32 {
+        self.bits() * self.count()
+    }
+
+    /// How many bytes a store of this type writes.
+    pub const fn bytes(self) -> u32 {
+        self.total_bits().div_ceil(8)
+    }
+
+    /// One lane's bits, all set. Lanes wider than 128 bits give 128.
+    pub const fn mask(self) -> u128 {
+        if self.bits() >= 128 { u128::MAX } else { (1 << self.bits()) - 1 }
+    }
+
+    pub const fn is_vector(self) -> bool {
+        self.lanes > 1
+    }
+
+    pub const fn is_bool(self) -> bool {
+        matches!(self.scalar, Scalar::Int(1))
+    }
+
+    pub const fn is_int(self) -> bool {
+        matches!(self.scalar, Scalar::Int(_))
+    }
+
+    pub const fn is_float(self) -> bool {
+        matches!(self.scalar, Scalar::Float(_))
+    }
+
+    pub const fn is_ptr(self) -> bool {
+        matches!(self.scalar, Scalar::Ptr(_))
+    }
+
+    /// Whether SPIR-V for Vulkan has this shape: a scalar, or a short vector of a usual width.
+    pub const fn has_legal_shape(self) -> bool {
+        self.lanes == 1 || (self.lanes <= 4 && matches!(self.bits(), 1 | 8 | 16 | 32 | 64))
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.scalar {
+            Scalar::Void => write!(f, "void")?,
+            Scalar::Tuple => write!(f, "tuple")?,
+            Scalar::Int(bits) => write!(f, "i{bits}")?,
+            Scalar::Float(bits) => write!(f, "f{bits}")?,
+            Scalar::Ptr(space) => write!(f, "ptr.{}", format!("{space:?}").to_lowercase())?,
+        }
+        if self.is_vector() { write!(f, "x{}", self.lanes) } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Reads the low `bits` bits of `value` as a signed number.
+pub fn sign_extend(value: u128, bits: u32) -> i128 {
+    let spare = 128 - bits.clamp(1, 128);
+    (value << spare) as i128 >> spare
+}

@@ -1,0 +1,82 @@
+//! The order of the passes, and the runner that verifies, dumps and times them.
+
+use crate::ir::{Module, Stage, verify};
+use crate::{Config, Error};
+use crate::{legalize, resources, structurize};
+use std::time::{Duration, Instant};
+
+type Pass = fn(&mut Module, &Config) -> Result<(), Error>;
+
+/// Each pass, with the stage that the module is in once it has run.
+const PASSES: &[(&str, Pass, Stage)] = &[
+    ("shapes", legalize::shapes, Stage::Shaped),
+    ("resources", resources::run, Stage::Bound),
+    ("intrinsics", legalize::intrinsics, Stage::Typed),
+    ("floats", legalize::floats, Stage::Typed),
+    ("integers", legalize::integers, Stage::Legal),
+    ("structurize", structurize::run, Stage::Structured),
+];
+
+/// What a compilation has to tell besides its result.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub warnings: Vec<Error>,
+    /// The dumps that [`Config::print_after`] asked for.
+    pub dumps: String,
+    pub timings: Vec<(&'static str, Duration)>,
+    /// The step that is running, to blame for a panic.
+    pub current: &'static str,
+}
+
+impl Report {
+    /// Runs one step of the compilation and records its time.
+    pub fn time<T>(&mut self, name: &'static str, step: impl FnOnce() -> T) -> T {
+        self.current = name;
+        let start = Instant::now();
+        let result = step();
+        self.timings.push((name, start.elapsed()));
+        result
+    }
+
+    /// Adds a dump, if the configuration asks for one after `name`.
+    pub fn dump(&mut self, config: &Config, name: &str, text: impl FnOnce() -> String) {
+        if config.print_after.iter().any(|wanted| wanted == name || wanted == "all") {
+            self.dumps += &format!("; after {name}\n{}\n", text());
+        }
+    }
+}
+
+/// The names that [`Config::print_after`] takes, in the order that the steps run.
+pub fn pass_names() -> impl Iterator<Item = &'static str> {
+    ["builtins", "optimize", "import"].into_iter().chain(PASSES.iter().map(|pass| pass.0))
+}
+
+/// Lowers an imported module until the producer can translate it.
+pub fn run(module: &mut Module, config: &Config, report: &mut Report) -> Result<(), Error> {
+    finish_step(module, config, report, "import")?;
+    for &(name, pass, stage) in PASSES {
+        report.time(name, || pass(module, config)).map_err(|error| blame(error, name))?;
+        module.stage = stage;
+        finish_step(module, config, report, name)?;
+    }
+    Ok(())
+}
+
+fn finish_step(
+    module: &mut Module,
+    config: &Config,
+    report: &mut Report,
+    name: &'static str,
+) -> Result<(), Error> {
+    report.warnings.append(&mut module.warnings);
+    report.dump(config, name, || module.to_string());
+    if cfg!(debug_assertions) || config.verify_each || module.stage == Stage::Structured {
+        report.time("verify", || verify(module)).map_err(|why| blame(Error::bug(why), name))?;
+    }
+    Ok(())
+}
+
+fn blame(mut error: Error, pass: &'static str) -> Error {
+    error.0.pass = Some(pass);
+    error
+}
