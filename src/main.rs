@@ -2,4 +2,6 @@
 
 mod host;
 
+use vulcl as _;
+
 fn main() {}

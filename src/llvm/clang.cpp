@@ -1,0 +1,329 @@
+// Runs Clang in process. All policy is in Rust (clang.rs mirrors the structs below): it gives the
+// arguments and the files, and takes the diagnostics and the facts that only the AST has.
+//
+// Clang's own code-generation action is avoided, as it would link in all of LLVM's back end.
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/Expr.h"
+#include "clang/AST/RecordLayout.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/DiagnosticRenderer.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/IR/Module.h"
+
+using namespace clang;
+namespace fs = llvm::sys::fs;
+namespace vfs = llvm::vfs;
+
+namespace {
+
+struct Text {
+  const char *data = "";
+  size_t size = 0;
+  Text() = default;
+  Text(StringRef text) : data(text.data() ? text.data() : ""), size(text.size()) {}
+};
+
+struct Entry {
+  uint64_t id;
+  bool is_folder;
+  Text contents; // Followed by a NUL, and alive until the compilation ends.
+};
+
+struct Message {
+  uint32_t level, line, column, first, last; // The underline covers the columns [first, last).
+  Text file, text, flag, source_line;
+};
+
+// One node of a struct's layout, in pre-order. Depth 0 is the struct itself.
+struct Member {
+  uint32_t argument, depth;
+  uint64_t offset, size, alignment, count; // `count` is 0 unless it is an array.
+  Text name, type_name, canonical_name;    // For an array, the types are its element's.
+};
+
+struct Job {
+  void *host;
+  bool (*open)(void *host, Text path, Entry *entry);
+  void (*report)(void *host, const Message *message);
+  void (*member)(void *host, const Member *member);
+  void (*kernel)(void *host, LLVMValueRef function, Text attributes); // Follows its members.
+  const char *const *arguments;
+  size_t argument_count;
+  uint64_t max_tokens;
+  bool whole_program; // Nothing else will be linked in, so only what kernels reach is needed.
+};
+
+struct HostFile : vfs::File {
+  vfs::Status info;
+  StringRef contents;
+  llvm::ErrorOr<vfs::Status> status() override { return info; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine &, int64_t, bool, bool) override {
+    return llvm::MemoryBuffer::getMemBuffer(contents, info.getName());
+  }
+  std::error_code close() override { return {}; }
+};
+
+struct HostFiles : vfs::ProxyFileSystem {
+  const Job &job;
+  HostFiles(const Job &job) : ProxyFileSystem(vfs::getRealFileSystem()), job(job) {}
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
+    Entry entry;
+    if (!job.open(job.host, StringRef(path.str()), &entry))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    auto file = std::make_unique<HostFile>();
+    auto type = entry.is_folder ? fs::file_type::directory_file : fs::file_type::regular_file;
+    file->info = vfs::Status(path, {0, entry.id}, {}, 0, 0, entry.contents.size, type, fs::all_read);
+    file->contents = StringRef(entry.contents.data, entry.contents.size);
+    return std::unique_ptr<vfs::File>(std::move(file));
+  }
+  llvm::ErrorOr<vfs::Status> status(const Twine &path) override {
+    auto file = openFileForRead(path);
+    return file ? (*file)->status() : file.getError();
+  }
+  bool exists(const Twine &path) override { return bool(status(path)); }
+};
+
+// Unfolds a diagnostic into its message and the notes on macro expansions and includes.
+struct Unfolder : DiagnosticNoteRenderer {
+  const Job &job;
+  StringRef flag;
+  Unfolder(const Job &job, const LangOptions &language, DiagnosticOptions &options)
+      : DiagnosticNoteRenderer(language, options), job(job) {}
+
+  void emitDiagnosticMessage(FullSourceLoc at, PresumedLoc place, DiagnosticsEngine::Level level, StringRef text,
+                             ArrayRef<CharSourceRange> ranges, DiagOrStoredDiag) override {
+    Message message{uint32_t(level), 0, 0, 0, 0, {}, text, flag, {}};
+    if (at.isValid() && place.isValid()) {
+      const SourceManager &sources = at.getManager();
+      auto [file, offset] = sources.getDecomposedExpansionLoc(at);
+      size_t start = offset - (sources.getColumnNumber(file, offset) - 1);
+      StringRef line = sources.getBufferData(file).substr(start).take_until([](char c) { return c == '\n'; });
+      message.file = StringRef(place.getFilename());
+      message.line = place.getLine();
+      message.first = message.last = message.column = offset - start + 1;
+      message.source_line = line;
+      for (CharSourceRange range : ranges) {
+        range = Lexer::makeFileCharRange(range, sources, LangOpts);
+        if (range.isInvalid() || sources.getFileID(range.getBegin()) != file)
+          continue;
+        size_t begin = sources.getFileOffset(range.getBegin()), end = sources.getFileOffset(range.getEnd());
+        if (begin >= start && end <= start + line.size()) {
+          message.first = std::min<uint32_t>(message.first, begin - start + 1);
+          message.last = std::max<uint32_t>(message.last, end - start + 1);
+        }
+      }
+    }
+    job.report(job.host, &message);
+  }
+  void emitIncludeLocation(FullSourceLoc, PresumedLoc) override {}
+  void emitNote(FullSourceLoc, StringRef) override {}
+  void emitDiagnosticLoc(FullSourceLoc, PresumedLoc, DiagnosticsEngine::Level, ArrayRef<CharSourceRange>) override {}
+  void emitCodeContext(FullSourceLoc, DiagnosticsEngine::Level, SmallVectorImpl<CharSourceRange> &,
+                       ArrayRef<FixItHint>) override {}
+};
+
+struct Reporter : DiagnosticConsumer {
+  const Job &job;
+  CompilerInvocation &invocation;
+  Reporter(const Job &job, CompilerInvocation &invocation) : job(job), invocation(invocation) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
+    DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+    SmallString<128> text;
+    diagnostic.FormatDiagnostic(text);
+    Unfolder unfolder(job, invocation.getLangOpts(), invocation.getDiagnosticOpts());
+    unfolder.flag = diagnostic.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(diagnostic.getID());
+    if (diagnostic.getLocation().isInvalid() || !diagnostic.hasSourceManager())
+      return unfolder.emitDiagnosticMessage({}, {}, level, text, {}, &diagnostic);
+    FullSourceLoc at(diagnostic.getLocation(), diagnostic.getSourceManager());
+    unfolder.emitDiagnostic(at, level, text, diagnostic.getRanges(), {}, &diagnostic);
+  }
+};
+
+// Holds back the definitions of C functions until the end, and then generates those that are needed.
+// Real programs include large headers of helpers and call few of them.
+struct Generator : MultiplexConsumer {
+  const Job &job;
+  CodeGenerator &generator;
+  std::unique_ptr<llvm::Module> &result;
+  bool prune;
+  std::vector<FunctionDecl *> held;
+  llvm::DenseSet<const FunctionDecl *> needed;
+  std::vector<const Stmt *> work;
+
+  Generator(const Job &job, CodeGenerator *generator, std::unique_ptr<llvm::Module> &result, bool prune)
+      : MultiplexConsumer(std::unique_ptr<ASTConsumer>(generator)), job(job), generator(*generator), result(result),
+        prune(prune) {}
+
+  void need(const FunctionDecl *function) {
+    if ((function = function->getDefinition()) && needed.insert(function).second)
+      work.push_back(function->getBody());
+  }
+
+  void findNeeded() {
+    while (!work.empty()) {
+      const Stmt *statement = work.back();
+      work.pop_back();
+      if (!statement)
+        continue;
+      if (auto *reference = dyn_cast<DeclRefExpr>(statement)) {
+        if (auto *function = dyn_cast<FunctionDecl>(reference->getDecl()))
+          need(function);
+      } else if (auto *block = dyn_cast<BlockExpr>(statement)) {
+        work.push_back(block->getBody());
+      } else if (auto *declarations = dyn_cast<DeclStmt>(statement)) {
+        for (const Decl *declaration : declarations->decls())
+          if (auto *cleanup = declaration->getAttr<CleanupAttr>())
+            need(cleanup->getFunctionDecl());
+      }
+      work.insert(work.end(), statement->child_begin(), statement->child_end());
+    }
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl *declaration : group) {
+      // These refer to a function by its symbol, which the AST does not show as a use.
+      if (declaration->hasAttr<AliasAttr>() || declaration->hasAttr<AsmLabelAttr>())
+        prune = false;
+      if (auto *variable = dyn_cast<VarDecl>(declaration))
+        work.push_back(variable->getInit());
+      auto *function = dyn_cast<FunctionDecl>(declaration);
+      if (function && function->doesThisDeclarationHaveABody() && !function->getLangOpts().CPlusPlus)
+        held.push_back(function);
+      else
+        generator.HandleTopLevelDecl(DeclGroupRef(declaration));
+    }
+    return true;
+  }
+
+  // Returns false once `budget` members have been described: nested structs can double at each level.
+  bool describe(ASTContext &ast, Member member, QualType type, unsigned &budget) {
+    if (!budget--)
+      return false;
+    member.size = ast.getTypeSizeInChars(type).getQuantity();
+    member.alignment = ast.getTypeAlignInChars(type).getQuantity();
+    auto *array = ast.getAsConstantArrayType(type);
+    member.count = array ? ast.getConstantArrayElementCount(array) : 0;
+    type = ast.getBaseElementType(type).getUnqualifiedType();
+    std::string name = type.getAsString(ast.getPrintingPolicy());
+    std::string canonical = type.getCanonicalType().getUnqualifiedType().getAsString(ast.getPrintingPolicy());
+    member.type_name = StringRef(name);
+    member.canonical_name = StringRef(canonical);
+    job.member(job.host, &member);
+    member.depth++;
+    if (auto *record = type->getAsRecordDecl())
+      for (const FieldDecl *field : record->fields()) {
+        member.name = field->getName();
+        member.offset = ast.getFieldOffset(field) / 8;
+        if (!describe(ast, member, field->getType(), budget))
+          return false;
+      }
+    return true;
+  }
+
+  void describe(ASTContext &ast, const FunctionDecl &kernel, llvm::Function &function) {
+    for (const ParmVarDecl *parameter : kernel.parameters()) {
+      QualType type = parameter->getType();
+      type = type->isPointerType() ? type->getPointeeType() : type;
+      unsigned budget = 4096;
+      if (type->isRecordType() && !type->isIncompleteType() &&
+          !describe(ast, Member{parameter->getFunctionScopeIndex()}, type, budget)) {
+        Member withdrawn{parameter->getFunctionScopeIndex(), ~0u};
+        job.member(job.host, &withdrawn);
+      }
+    }
+    std::string attributes;
+    llvm::raw_string_ostream stream(attributes);
+    for (const Attr *attribute : kernel.attrs())
+      if (!attribute->isImplicit()) {
+        attribute->printPretty(stream, ast.getPrintingPolicy());
+        stream << '\n';
+      }
+    job.kernel(job.host, llvm::wrap(&function), StringRef(attributes));
+  }
+
+  void HandleTranslationUnit(ASTContext &ast) override {
+    if (ast.getDiagnostics().hasErrorOccurred())
+      return;
+    for (FunctionDecl *function : held)
+      if (prune && function->hasAttr<DeviceKernelAttr>())
+        need(function);
+    findNeeded();
+    for (FunctionDecl *function : held) {
+      // `extern inline` gets a definition too.
+      if (function->isInlineSpecified() && function->getStorageClass() == SC_Extern)
+        function->setStorageClass(SC_None);
+      if (!prune || needed.contains(function))
+        generator.HandleTopLevelDecl(DeclGroupRef(function));
+    }
+    generator.HandleTranslationUnit(ast);
+    if (!generator.GetModule())
+      return;
+    for (llvm::Function &function : *generator.GetModule()) {
+      if (function.isDeclaration() || !function.hasExternalLinkage())
+        continue;
+      auto *declaration = dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName()));
+      if (!declaration || !(declaration = declaration->getDefinition()))
+        continue;
+      if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL)
+        describe(ast, *declaration, function);
+      else if (declaration->isInlined()) // Several inputs may include the same definition.
+        function.setLinkage(llvm::Function::WeakODRLinkage);
+    }
+    result = generator.ReleaseModule();
+  }
+};
+
+struct Action : ASTFrontendAction {
+  const Job &job;
+  llvm::LLVMContext &context;
+  std::unique_ptr<llvm::Module> result;
+  uint64_t tokens = 0;
+  Action(const Job &job, llvm::LLVMContext &context) : job(job), context(context) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef file) override {
+    // Macros can double at each level. Past the limit the parser is shown the end of the file.
+    clang.getPreprocessor().setTokenWatcher([this, &engine = clang.getDiagnostics()](const Token &token) {
+      if (++tokens <= job.max_tokens)
+        return;
+      if (tokens == job.max_tokens + 1)
+        engine.Report(token.getLocation(),
+                      engine.getCustomDiagID(DiagnosticsEngine::Fatal, "the source expands past the limit of %0 tokens"))
+            << std::to_string(job.max_tokens);
+      const_cast<Token &>(token).setKind(tok::eof);
+    });
+    auto generator = CreateLLVMCodeGen(clang, file, context);
+    return std::make_unique<Generator>(job, generator.release(), result, job.whole_program);
+  }
+};
+
+} // namespace
+
+// Returns the module, or null after reporting at least one error. Under `-verify`, `*clean` is the verdict.
+extern "C" LLVMModuleRef vulcl_clang_compile(LLVMContextRef context, const Job *job, bool *clean) {
+  auto invocation = std::make_shared<CompilerInvocation>();
+  Reporter reporter(*job, *invocation);
+  DiagnosticOptions early_options;
+  DiagnosticsEngine early(DiagnosticIDs::create(), early_options, &reporter, false);
+  *clean = false;
+  if (!CompilerInvocation::CreateFromArgs(*invocation, {job->arguments, job->argument_count}, early))
+    return nullptr;
+
+  CompilerInstance clang(invocation);
+  clang.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<HostFiles>(*job));
+  clang.createDiagnostics(&reporter, false);
+  // Not `ExecuteAction`, which assumes a stack of 8 MiB and moves deep recursion to new threads.
+  Action action(*job, *llvm::unwrap(context));
+  if (clang.createTarget() && action.BeginSourceFile(clang, clang.getFrontendOpts().Inputs[0])) {
+    llvm::consumeError(action.Execute());
+    action.EndSourceFile();
+  }
+  *clean = clang.getDiagnosticClient().getNumErrors() == 0;
+  return *clean ? llvm::wrap(action.result.release()) : nullptr;
+}
