@@ -14,6 +14,7 @@ pub struct Target {
     /// The device or preset, for people.
     pub name: String,
     /// The SPIR-V version to write, as major and minor.
+    #[serde(deserialize_with = "spirv_version")]
     pub spirv_version: (u8, u8),
     /// Arithmetic on 8-bit integers.
     pub int8: bool,
@@ -65,6 +66,13 @@ pub struct Target {
     pub max_ubo_size: u32,
     /// Bytes of local memory in one work-group.
     pub max_local_memory_size: u32,
+}
+
+fn spirv_version<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<(u8, u8), D::Error> {
+    match Deserialize::deserialize(deserializer)? {
+        version @ (1, 0..=6) => Ok(version),
+        _ => Err(serde::de::Error::custom("`spirv_version` must be from [1, 0] to [1, 6]")),
+    }
 }
 
 /// The kinds of memory that take narrow values.

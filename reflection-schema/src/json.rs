@@ -1,0 +1,97 @@
+//! Our JSON files, read as people save them.
+
+use serde::de::DeserializeOwned;
+
+use crate::{Reflection, Target};
+
+/// Why a JSON file could not be read. It prints as `LINE:COLUMN: MESSAGE`, to follow the file's name and a colon.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}:{column}: {message}")]
+#[non_exhaustive]
+pub struct JsonError {
+    /// The line, from 1.
+    pub line: usize,
+    /// The column, from 1.
+    pub column: usize,
+    /// What is wrong there.
+    pub message: String,
+}
+
+impl From<serde_json::Error> for JsonError {
+    fn from(error: serde_json::Error) -> Self {
+        let (line, column, text) = (error.line(), error.column(), error.to_string());
+        let message = text.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&text);
+        Self { line: line.max(1), column: column.max(1), message: message.into() }
+    }
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
+fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    // JSON starts with an ASCII character, so a zero byte there tells UTF-16's order.
+    let encoding = match bytes {
+        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        _ if std::str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    encoding.decode(bytes).0
+}
+
+/// Parses a JSON object whose `version` key may be at most `newest`, in any common encoding.
+pub fn parse_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result<T, JsonError> {
+    // A lone carriage return ends a line too.
+    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let line_of = |at: usize| 1 + text[..at].matches('\n').count();
+    if !text.trim_start().starts_with('{') {
+        let message = if text.trim().is_empty() { "the file is empty" } else { "expected a JSON object" };
+        return Err(JsonError {
+            line: line_of(text.len() - text.trim_start().len()),
+            column: 1,
+            message: message.into(),
+        });
+    }
+    // A newer file would otherwise be refused for one of its new keys, which hides the cause.
+    #[derive(serde::Deserialize)]
+    struct Header {
+        version: Option<u32>,
+    }
+    let header: Header = serde_json::from_str(&text)?;
+    if let Some(version) = header.version.filter(|version| !(1..=newest).contains(version)) {
+        let message = format!("format version {version} is unknown; this vulcl reads up to version {newest}");
+        return Err(JsonError { line: line_of(text.find("\"version\"").unwrap_or(0)), column: 1, message });
+    }
+    Ok(serde_json::from_str(&text)?)
+}
+
+fn pretty(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("plain data serialises") + "\n"
+}
+
+impl Reflection {
+    /// Reads the text of [`Reflection::to_json`]. Unknown keys are ignored.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, JsonError> {
+        parse_versioned(bytes, Self::VERSION)
+    }
+
+    /// The JSON text, with a final newline.
+    pub fn to_json(&self) -> String {
+        pretty(self)
+    }
+
+    /// The JSON Schema of that text.
+    pub fn json_schema() -> String {
+        pretty(&schemars::schema_for!(Self))
+    }
+}
+
+impl Target {
+    /// Reads a target file. A missing key takes the default target's value, and an unknown one is an error.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, JsonError> {
+        parse_versioned(bytes, Self::VERSION)
+    }
+
+    /// The text of a target file.
+    pub fn to_json(&self) -> String {
+        pretty(self)
+    }
+}
