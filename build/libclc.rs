@@ -8,9 +8,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// The mangled scalar overloads that `library/math/` leaves to libclc.
-const FUNCTIONS: &str = "_Z4sinhf _Z4sinhd _Z4coshf _Z4coshd _Z4tanhd _Z5asinhf _Z5asinhd _Z5acoshf _Z5acoshd \
-    _Z5atanhf _Z5atanhd _Z3erfd _Z4erfcd _Z6lgammaf _Z6lgammad _Z8lgamma_rfPi _Z8lgamma_rdPi";
+/// The functions that `library/math/special.h` calls as `__libclc_NAME`, each with the mangled types it takes.
+const FUNCTIONS: [(&str, &str); 9] = [
+    ("sinh", "fd"),
+    ("cosh", "fd"),
+    ("tanh", "d"),
+    ("asinh", "fd"),
+    ("acosh", "fd"),
+    ("atanh", "fd"),
+    ("erf", "d"),
+    ("erfc", "d"),
+    ("lgamma", "fd"),
+];
 
 /// Edits of libclc's IR. Its tables move to the constant address space, and since it counts on
 /// `fma` rounding once, that becomes the builtin, which does so on every device.
@@ -22,20 +31,28 @@ pub fn extract(llvm_bin: &Path, out_dir: &Path) -> String {
     let source = locate(llvm_bin);
     println!("cargo:rerun-if-changed={}", source.display());
     let modified = fs::metadata(&source).and_then(|file| file.modified()).ok();
-    let key = format!("{} {modified:?} {FUNCTIONS}", source.display());
+    let key = format!("{} {modified:?} {FUNCTIONS:?}", source.display());
     let (output, stamp) = (out_dir.join("libclc.ll"), out_dir.join("libclc.key"));
     if !fs::read_to_string(&stamp).is_ok_and(|old| old == key) {
         let subset = out_dir.join("libclc.bc");
-        let functions = FUNCTIONS.split_whitespace().map(|name| format!("--func={name}"));
+        let functions = symbols("").into_iter().map(|name| format!("--func={name}"));
         let mut extract = Command::new(llvm_bin.join("llvm-extract"));
         run(extract.args(["--recursive", "--rglob=.*"]).args(functions).arg(&source), &subset);
-        let keep = format!("--internalize-public-api-list={}", FUNCTIONS.replace(' ', ","));
+        let keep = format!("--internalize-public-api-list={}", symbols("").join(","));
         let mut prune = Command::new(llvm_bin.join("opt"));
         run(prune.args(["-S", "--passes=internalize,globaldce", &keep]).arg(&subset), &output);
         fs::write(&stamp, key).expect("OUT_DIR is writable");
     }
     let text = fs::read_to_string(&output).expect("opt wrote its output");
-    EDITS.iter().fold(text, |text, (from, to)| text.replace(from, to))
+    let text = EDITS.iter().fold(text, |text, (from, to)| text.replace(from, to));
+    let renames = symbols("").into_iter().zip(symbols("__libclc_"));
+    renames.fold(text, |text, (from, to)| text.replace(&format!("@{from}("), &format!("@{to}(")))
+}
+
+/// The mangled name of each overload, were its function's name to start with `prefix`.
+fn symbols(prefix: &str) -> Vec<String> {
+    let mangle = |name: &str, kind| format!("_Z{}{prefix}{name}{kind}", prefix.len() + name.len());
+    FUNCTIONS.iter().flat_map(|&(name, kinds)| kinds.chars().map(move |kind| mangle(name, kind))).collect()
 }
 
 fn locate(llvm_bin: &Path) -> PathBuf {
