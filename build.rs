@@ -1,5 +1,9 @@
 //! Links Clang and LLVM statically, and builds the embedded builtin library.
 
+#[path = "build/libclc.rs"]
+mod libclc;
+#[path = "build/library.rs"]
+mod library;
 #[path = "build/link.rs"]
 mod link;
 #[path = "build/llvm.rs"]
@@ -10,6 +14,7 @@ fn main() {
     let llvm = llvm::Llvm::find();
     std::thread::scope(|scope| {
         scope.spawn(|| link::shim(&llvm, &out));
+        library::build(&llvm.bin, &out);
     });
     link::libraries(&llvm);
     println!("cargo::rustc-env=VULCL_CLANG_HEADERS={}", llvm.clang_headers().display());

@@ -38,7 +38,8 @@
 // the other branch calls is never loaded.
 #define SETTING __attribute__((const, nothrow)) bool
 SETTING __vulcl_has_fused_fma(void);   // `fma` of floats is one instruction
-SETTING __vulcl_has_fused_fma64(void); // `fma` of doubles is one instruction
+SETTING __vulcl_has_fused_fma16(void); // the same for halves
+SETTING __vulcl_has_fused_fma64(void); // the same for doubles
 SETTING __vulcl_has_int64(void);       // 64-bit integers need no emulation
 SETTING __vulcl_has_float16(void);
 SETTING __vulcl_has_float64(void);

@@ -1,1 +1,114 @@
 //! Gives OpenCL builtin calls their bodies.
+//!
+//! Each declaration in the program is demangled to a [`Signature`]. The loader answers it with a
+//! function of the embedded library or a generated one, as textual IR, and the lot is parsed and
+//! linked in one go. `docs/builtins.md` has the whole picture.
+//!
+//! Assumes:    the inputs are linked, so that what the program defines itself is no declaration.
+//! Guarantees: each builtin that we know is an internal function, and nearly all are `alwaysinline`.
+//!             They call only LLVM intrinsics and `__vulcl_*` primitives.
+//! Leaves:     other declarations, which the importer reports if a call of one is still live.
+
+mod adapt;
+mod async_copy;
+mod convert;
+#[path = "../llvm/declarations.rs"]
+mod declarations;
+mod loader;
+mod settings;
+mod shuffle;
+mod signature;
+mod syntax;
+mod vector_memory;
+
+use inkwell::memory_buffer::MemoryBuffer;
+use inkwell::module::{Linkage, Module};
+use rustc_hash::FxHashSet;
+use vulcl_passes::{Config, Error};
+
+use declarations::declarations;
+use loader::Loader;
+use settings::Settings;
+use signature::{Parameter, Signature};
+use syntax::Prototype;
+
+/// LLVM's math intrinsics that no pass lowers, which `__builtin_sinf` and other front ends produce,
+/// and the builtin that does each. The library's `fma` knows whether the target fuses it.
+const MATH_INTRINSICS: [(&str, &str); 20] = [
+    ("acos", "acos"),
+    ("asin", "asin"),
+    ("atan", "atan"),
+    ("atan2", "atan2"),
+    ("cos", "cos"),
+    ("cosh", "cosh"),
+    ("exp", "exp"),
+    ("exp10", "exp10"),
+    ("exp2", "exp2"),
+    ("fma", "fma"),
+    ("ldexp", "ldexp"),
+    ("log", "log"),
+    ("log10", "log10"),
+    ("log2", "log2"),
+    ("pow", "pow"),
+    ("powi", "pown"),
+    ("sin", "sin"),
+    ("sinh", "sinh"),
+    ("tan", "tan"),
+    ("tanh", "tanh"),
+];
+
+/// The name in a function's symbol, whether or not that is mangled.
+pub fn base_name(symbol: &str) -> &str {
+    Signature::demangle(symbol).map_or(symbol, |signature| signature.name)
+}
+
+/// A function's symbol as a message should show it.
+pub fn describe(symbol: &str) -> String {
+    Signature::demangle(symbol)
+        .map_or_else(|| symbol.to_owned(), |signature| signature.to_string().replace(',', ", "))
+}
+
+pub fn link(module: &Module<'_>, config: &Config) -> Result<(), Error> {
+    let mut loader = Loader::new(Settings(config));
+    let mut exported = FxHashSet::default();
+    for declaration in declarations(module) {
+        // The library uses the default convention, and a call with another would be undefined.
+        declaration.use_default_convention();
+        let symbol = declaration.symbol();
+        let (result, parameters) = declaration.types();
+        let prototype = Prototype { result, parameters };
+        let answer = match Signature::demangle(&symbol).or_else(|| math_intrinsic(&symbol, &prototype)) {
+            Some(signature) => loader.provide(&signature, &prototype),
+            None => loader.provide_unmangled(&symbol, &prototype),
+        };
+        if let Some(name) = answer {
+            declaration.redirect(&name);
+            exported.insert(name);
+        }
+    }
+    if exported.is_empty() {
+        return Ok(());
+    }
+
+    let text = loader.finish(&exported);
+    let failed = |message| Error::bug(format!("the builtin library does not link: {message}"));
+    let buffer = MemoryBuffer::create_from_memory_range_copy(text.as_bytes(), "library");
+    let library = module.get_context().create_module_from_ir(buffer).map_err(failed)?;
+    library.set_data_layout(&module.get_data_layout());
+    library.set_triple(&module.get_triple());
+    module.link_in_module(library).map_err(failed)?;
+    for function in exported.iter().filter_map(|name| module.get_function(name)) {
+        function.set_linkage(Linkage::Internal);
+    }
+    Ok(())
+}
+
+fn math_intrinsic<'a>(symbol: &str, prototype: &'a Prototype) -> Option<Signature<'a>> {
+    let (intrinsic, _) = symbol.strip_prefix("llvm.")?.split_once('.')?;
+    let (_, name) = MATH_INTRINSICS.iter().find(|(known, _)| *known == intrinsic)?;
+    let parameters = prototype.parameters.iter().map(|ty| {
+        let (lanes, element) = adapt::split_vector(ty).unwrap_or((1, ty));
+        Parameter::new(if element == "i32" { "int" } else { element }, lanes)
+    });
+    Some(Signature { name, parameters: parameters.collect() })
+}
