@@ -9,9 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The functions that `library/math/special.h` calls as `__libclc_NAME`, each with the mangled types it takes.
-const FUNCTIONS: [(&str, &str); 9] = [
-    ("sinh", "fd"),
-    ("cosh", "fd"),
+const FUNCTIONS: [(&str, &str); 7] = [
     ("tanh", "d"),
     ("asinh", "fd"),
     ("acosh", "fd"),

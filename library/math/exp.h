@@ -14,9 +14,14 @@ HELPER T scale(T p, T rounded) {
 // n + EXP_ROUNDER. Where n is cut short, r grows instead, and the result still overflows.
 HELPER T rounded_exponent(T x, T log2_base) { return MIN(madd(x, log2_base, EXP_ROUNDER), EXP_ROUNDER + BIAS + 3); }
 
+// x - n log(2).
+HELPER T exp_rest(T x, T rounded) {
+  T n = rounded - EXP_ROUNDER;
+  return ordered_madd(n, -LN2_TAIL, ordered_madd(n, -LN2_HEAD, x));
+}
+
 HELPER T accurate_exp(T x) {
-  T rounded = rounded_exponent(x, LOG2E), n = rounded - EXP_ROUNDER;
-  T r = ordered_madd(n, -LN2_TAIL, ordered_madd(n, -LN2_HEAD, x));
+  T rounded = rounded_exponent(x, LOG2E), r = exp_rest(x, rounded);
   T y = scale(madd(exp_polynomial(r), r, (T)1), rounded);
   return x < PICK(-105, -746) ? 0 : y;
 }

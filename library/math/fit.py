@@ -129,6 +129,7 @@ FITS = [
     odd("tan", both(6, 14), 0.79, mp.tan),
     odd("asin", both(5, 12), 0.5, mp.asin),
     odd("atan", both(8, 19), 1, mp.atan),
+    odd("sinh", both(4, 7), 1, mp.sinh),
     odd("tanh", {"float": 6}, 1, mp.tanh),
     Fit("erf", "erf(r) = r P(r^2)", {"float": 6}, (0, 1),
         lambda z: mp.erf(mp.sqrt(z)) / mp.sqrt(z), lambda z: mp.sqrt(z) / mp.erf(mp.sqrt(z))),

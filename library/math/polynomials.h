@@ -282,6 +282,25 @@ HELPER double atan_polynomial(double x) {
   return madd(p, x, -0x1.555555555544cp-2);
 }
 
+// sinh(r) = r + r^3 P(r^2), with P on [0, 1]. Error 2^-31.6.
+HELPER float sinh_polynomial(float x) {
+  float p = 0x1.756c1ep-19f;
+  p = madd(p, x, 0x1.a022bcp-13f);
+  p = madd(p, x, 0x1.1110ep-7f);
+  return madd(p, x, 0x1.555556p-3f);
+}
+
+// sinh(r) = r + r^3 P(r^2), with P on [0, 1]. Error 2^-61.8.
+HELPER double sinh_polynomial(double x) {
+  double p = 0x1.b5cc4549a9bc3p-41;
+  p = madd(p, x, 0x1.6116eb6d477acp-33);
+  p = madd(p, x, 0x1.ae6470056cd06p-26);
+  p = madd(p, x, 0x1.71de3a3afa93cp-19);
+  p = madd(p, x, 0x1.a01a01a0372cdp-13);
+  p = madd(p, x, 0x1.111111111101ep-7);
+  return madd(p, x, 0x1.5555555555556p-3);
+}
+
 // tanh(r) = r + r^3 P(r^2), with P on [0, 1]. Error 2^-24.1.
 HELPER float tanh_polynomial(float x) {
   float p = 0x1.155a94p-10f;

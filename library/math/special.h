@@ -1,14 +1,26 @@
 // Hyperbolic, error and gamma functions. The rarely used ones are libclc's (build/libclc.rs).
 
-#define FROM_LIBCLC(name) \
-  BUILTIN __attribute__((const)) T __libclc_##name(T); \
-  OUTLINED T accurate_##name(T x) { return __libclc_##name(x); }
-FROM_LIBCLC(sinh)
-FROM_LIBCLC(cosh)
-FROM_LIBCLC(asinh)
-FROM_LIBCLC(acosh)
-FROM_LIBCLC(atanh)
-FROM_LIBCLC(lgamma)
+PURE T __libclc_asinh(T), __libclc_acosh(T), __libclc_atanh(T), __libclc_lgamma(T);
+
+OUTLINED T accurate_asinh(T x) { return __libclc_asinh(x); }
+OUTLINED T accurate_acosh(T x) { return __libclc_acosh(x); }
+OUTLINED T accurate_atanh(T x) { return __libclc_atanh(x); }
+// libclc's result for -infinity is negative.
+OUTLINED T accurate_lgamma(T x) { return x == -INF ? INF : __libclc_lgamma(x); }
+
+// (e^a + sign e^-a) / 2 for a >= 0. libclc's would index their tables out of bounds for a large a.
+HELPER T hyperbolic(T a, T sign) {
+  T rounded = rounded_exponent(a, LOG2E), r = exp_rest(a, rounded);
+  T h = scale(madd(r * r, expm1_polynomial(r), r) + 1, rounded - 1);
+  return madd(reciprocal(MIN(h, (T)0x1p60f)), sign / 4, h);
+}
+
+OUTLINED T accurate_cosh(T x) { return x == 0 ? 1 : hyperbolic(ABS(x), 1); }
+
+OUTLINED T accurate_sinh(T x) {
+  T a = ABS(x), z = a * a;
+  return COPYSIGN(a < 1 ? madd(a * z, sinh_polynomial(z), a) : hyperbolic(a, -1), x);
+}
 
 #if DIGITS == 24
 HELPER float accurate_tanh(float x) {
@@ -32,9 +44,12 @@ OUTLINED float accurate_erfc(float x) {
   return x < 0 ? 2 - y : y;
 }
 #else
-FROM_LIBCLC(tanh)
-FROM_LIBCLC(erf)
-FROM_LIBCLC(erfc)
+PURE double __libclc_tanh(double), __libclc_erf(double), __libclc_erfc(double);
+
+OUTLINED double accurate_tanh(double x) { return __libclc_tanh(x); }
+// libclc's loses the sign of zero.
+OUTLINED double accurate_erf(double x) { return COPYSIGN(__libclc_erf(x), x); }
+OUTLINED double accurate_erfc(double x) { return __libclc_erfc(x); }
 #endif
 
 BUILTIN T erf(T x) { return accurate_erf(x); }
