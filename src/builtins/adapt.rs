@@ -78,7 +78,19 @@ impl Body {
         self.push(to, format_args!("{operation} {value} to {to}"))
     }
 
-    /// LLVM's parser declares an intrinsic by itself, and completes its name from the types.
+    /// Calls `llvm.NAME`, which LLVM's parser declares by itself.
+    pub fn intrinsic(&mut self, result: &str, name: &str, arguments: &[Value]) -> Value {
+        let mut types = vec![result, &arguments[0].ty];
+        types.dedup();
+        let suffixes = types.into_iter().map(|ty| {
+            let (lanes, element) = split_vector(ty).unwrap_or((1, ty));
+            let element =
+                Scalar::named(element).map_or(element.to_owned(), |float| format!("f{}", float.bits));
+            if lanes == 1 { format!(".{element}") } else { format!(".v{lanes}{element}") }
+        });
+        self.call(result, &format!("llvm.{name}{}", suffixes.collect::<String>()), arguments)
+    }
+
     pub fn call(&mut self, result: &str, name: &str, arguments: &[Value]) -> Value {
         self.push(result, format_args!("call {result} @\"{name}\"({})", list(arguments)))
     }

@@ -36,12 +36,12 @@ pub fn generate(loader: &mut Loader<'_>, signature: &Signature<'_>, prototype: &
         (Kind::Float, Kind::Float) => resize(&mut body, value, from, to, &ty, ["fpext", "fptrunc"]),
         (_, Kind::Float) => body.cast(signed(from, "sitofp", "uitofp"), &value, &ty),
         (Kind::Float, _) => {
-            let roundings = [("_rte", "llvm.roundeven"), ("_rtp", "llvm.ceil"), ("_rtn", "llvm.floor")];
+            let roundings = [("_rte", "roundeven"), ("_rtp", "ceil"), ("_rtn", "floor")];
             if let Some((_, intrinsic)) = roundings.iter().find(|(mode, _)| *mode == rounding) {
-                value = body.call(&value.ty.clone(), intrinsic, &[value]);
+                value = body.intrinsic(&value.ty.clone(), intrinsic, &[value]);
             }
             if saturate {
-                body.call(&ty, signed(to, "llvm.fptosi.sat", "llvm.fptoui.sat"), &[value])
+                body.intrinsic(&ty, signed(to, "fptosi.sat", "fptoui.sat"), &[value])
             } else {
                 body.cast(signed(to, "fptosi", "fptoui"), &value, &ty)
             }
@@ -80,11 +80,11 @@ fn clamp(body: &mut Body, mut value: Value, from: Scalar, to: Scalar) -> Value {
     let ((from_low, from_high), (low, high)) = (range(from), range(to));
     let ty = value.ty.clone();
     if from_low < low {
-        value = body.call(&ty, "llvm.smax", &[value, Value::integer(&ty, low)]);
+        value = body.intrinsic(&ty, "smax", &[value, Value::integer(&ty, low)]);
     }
     if from_high > high {
-        let minimum = if from.kind == Kind::Signed { "llvm.smin" } else { "llvm.umin" };
-        value = body.call(&ty, minimum, &[value, Value::integer(&ty, high)]);
+        let minimum = if from.kind == Kind::Signed { "smin" } else { "umin" };
+        value = body.intrinsic(&ty, minimum, &[value, Value::integer(&ty, high)]);
     }
     value
 }

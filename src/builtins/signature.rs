@@ -119,7 +119,9 @@ impl<'a> Reader<'a> {
             self.rest = rest;
             let index =
                 if digits.is_empty() { 0 } else { usize::from(u16::from_str_radix(digits, 36).ok()?) + 1 };
-            return self.seen.get(index).copied();
+            // Clang counts a private pointee's qualifier though it prints nothing. The only builtin
+            // that this affects is compare-exchange, where the type meant is the last one.
+            return self.seen.get(index).or(self.seen.last()).copied();
         }
         let parameter = if self.eat("Dv") {
             let lanes = self.number().filter(|lanes| matches!(lanes, 2 | 3 | 4 | 8 | 16))?;
