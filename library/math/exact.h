@@ -82,18 +82,20 @@ BUILTIN T fract(T x, T *whole) {
   return fraction(x, PICK(0x1.fffffep-1f, 0x1.fffffffffffffp-1));
 }
 
-// The bits of |x| mod |y|, and the quotient's low bits.
-OUTLINED U2 long_division(T x, T y) {
+// The bits of x - q y, and q's low bits. q is |x / y|, rounded toward zero or to the `nearest` integer.
+OUTLINED U2 long_division(T x, T y, int nearest) {
   U dividend = magnitude_bits(x), divisor = magnitude_bits(y);
   if (dividend >= INFINITY_BITS || divisor - 1 >= INFINITY_BITS) return (U2)(AS(U, QUIET_NAN), 0);
-  if (dividend < divisor) return (U2)(dividend, 0);
+  int e = exponent(y), left = exponent(x) - e;
+  if (dividend == 0 || divisor == INFINITY_BITS || left < -1) return (U2)(AS(U, x), 0);
+  int below = left < 0;
+  I rest = significand(x), unit = significand(y) << below;
+  left += below;
 
   // Each step brings down as many bits as leave the estimated digit less than 1 off. The new rest is
   // then smaller than the divisor, so its low bits, which wrapping arithmetic gives, are all of it.
-  I rest = significand(x), unit = significand(y);
   T inverse = reciprocal((T)unit);
   U quotient = 0;
-  int left = exponent(x) - exponent(y);
   do {
     int step = MIN(left, PICK(18, 47));
     U digit = AS(U, madd((T)rest * power_of_two(step), inverse, ROUNDER)) - AS(U, ROUNDER);
@@ -101,33 +103,22 @@ OUTLINED U2 long_division(T x, T y) {
     quotient = (quotient << step) + digit;
     left -= step;
   } while (left > 0);
-  if (rest < 0) {
-    rest += unit;
-    quotient -= 1;
-  }
-  return (U2)(AS(U, rest ? ldexp((T)rest, exponent(y) - (DIGITS - 1)) : 0), quotient);
+
+  // Doubled, and with the quotient's last bit added, the rest compares so that ties go to even.
+  I twice = 2 * ABS(rest) + (quotient & 1);
+  I correction = nearest ? (twice <= unit ? 0 : rest < 0 ? -1 : 1) : -(rest < 0);
+  rest -= correction * unit;
+  T result = rest ? ldexp((T)rest, e - below - (DIGITS - 1)) : 0;
+  return (U2)(AS(U, flip(result, top_word(x))), quotient + correction);
 }
 
-HELPER T accurate_fmod(T x, T y) { return COPYSIGN(AS(T, long_division(x, y).x), x); }
+HELPER T accurate_fmod(T x, T y) { return AS(T, long_division(x, y, false).x); }
 
-// The remainder, and seven bits of the quotient with its sign.
-HELPER T nearest_remainder(T x, T y, private int *quotient) {
-  U2 division = long_division(x, y);
-  T rest = AS(T, division.x), beyond = ABS(y) - rest;
-  bool up = rest > beyond || (rest == beyond && (division.y & 1));
-  int low_bits = ((uint)division.y + up) & 0x7f;
-  *quotient = is_negative(x) == is_negative(y) ? low_bits : -low_bits;
-  return flip(up ? -beyond : rest, top_word(x));
-}
-
-BUILTIN T remainder(T x, T y) {
-  int unused;
-  return nearest_remainder(x, y, &unused);
-}
+BUILTIN T remainder(T x, T y) { return AS(T, long_division(x, y, true).x); }
 
 BUILTIN T remquo(T x, T y, int *quotient) {
-  int low_bits;
-  T rest = nearest_remainder(x, y, &low_bits);
-  *quotient = low_bits;
-  return rest;
+  U2 division = long_division(x, y, true);
+  int low_bits = division.y & 0x7f;
+  *quotient = is_negative(x) == is_negative(y) ? low_bits : -low_bits;
+  return AS(T, division.x);
 }

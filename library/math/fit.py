@@ -7,7 +7,7 @@ and the rest are fitted again to make up for it.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import mpmath as mp  # type: ignore[import-untyped]
 import numpy as np
@@ -29,6 +29,7 @@ class Fit:
     value: Function
     weight: Function
     constant: float | None = None
+    step: str = "madd"
 
 
 def rounded(x: mp.mpf, bits: int) -> mp.mpf:
@@ -122,7 +123,10 @@ FITS = [
         lambda z: 2 / mp.ln2 * atanh_tail(z), lambda z: z * mp.ln2 / 2),
     Fit("pow", "atanh(s) = s + s^3 / 3 + s^5 P(s^2)", {"double": 7}, ATANH,
         lambda z: (atanh_tail(z) - mp.mpf(1) / 3) / z, lambda z: z * z),
-    odd("sin_wide", both(4, 8), 1.58, mp.sin),
+    odd("sin_wide", {"double": 8}, 1.58, mp.sin),
+    # With its own rounding, each of these gives 1 at pi / 2 and never more. The small term was searched for.
+    replace(odd("sin_fused", {"float": 4}, 1.58, lambda r: mp.sin(r) - 14 * 2.0**-36 * r**9), step="fused_madd"),
+    replace(odd("sin_unfused", {"float": 4}, 1.58, mp.sin), step="unfused_madd"),
     odd("sin", both(3, 6), 0.79, mp.sin),
     Fit("cos", "cos(r) = 1 + r^2 P(r^2)", both(4, 7), (0, 0.79**2),
         lambda z: (mp.cos(mp.sqrt(z)) - 1) / z, lambda z: z / mp.cos(mp.sqrt(z))),
@@ -159,8 +163,8 @@ def main() -> None:
             print(f"HELPER {kind} {fit.name}_polynomial({kind} x) {{")
             print(f"  {kind} p = {literal(coefficients[-1], kind)};")
             for coefficient in reversed(coefficients[1:-1]):
-                print(f"  p = madd(p, x, {literal(coefficient, kind)});")
-            print(f"  return madd(p, x, {literal(coefficients[0], kind)});\n}}")
+                print(f"  p = {fit.step}(p, x, {literal(coefficient, kind)});")
+            print(f"  return {fit.step}(p, x, {literal(coefficients[0], kind)});\n}}")
 
 
 if __name__ == "__main__":

@@ -13,13 +13,17 @@ HELPER T exponent_value(uint step, int offset) {
 #endif
 }
 
-// (f, e) of a positive x. Other numbers give finite values that mean nothing.
-HELPER T2 log_reduce(T x) {
+// (f, e) of a positive x, given x 2^shift in case x is denormal. Other numbers give finite values
+// that mean nothing.
+HELPER T2 log_reduce(T x, T enlarged, int shift) {
   bool tiny = (int)top_word(x) < 1 << TOP_SHIFT;
-  x = tiny ? x * power_of_two(DIGITS) : x;
+  x = tiny ? enlarged : x;
   uint step = exponent_step(x);
-  return (T2)(with_top_word(x, top_word(x) - step) - 1, exponent_value(step, tiny ? -DIGITS : 0));
+  return (T2)(with_top_word(x, top_word(x) - step) - 1, exponent_value(step, tiny ? -shift : 0));
 }
+
+// A device that flushes the product also finds x equal to zero.
+HELPER T2 log_reduce(T x) { return log_reduce(x, x * power_of_two(DIGITS), DIGITS); }
 
 // log(1 + f) - f + addend.
 HELPER T log_tail(T f, T addend) {
@@ -72,7 +76,8 @@ HELPER T accurate_log1p(T x) {
 // log2(x) of a positive x as a sum of two numbers, good to 5 bits more than one float has, or 9 more than
 // one double. It is e + 2 log2(e) atanh(s), where s = f / (2 + f).
 HELPER T2 extended_log2(T x) {
-  T2 fe = log_reduce(x);
+  // Callers may tell zero by its bits, so a denormal is enlarged without arithmetic on it.
+  T2 fe = log_reduce(x, with_top_word(x, top_word(x) | top_word((T)1)) - 1, BIAS - 1);
   T f = fe.x, e = fe.y, inverse = reciprocal(2 + f), s = f * inverse, z = s * s;
   T s_low = inverse * cancelling_madd(-s, f, madd(s, (T)-2, f));
   // The series' slope at s is nearly 1 + z.

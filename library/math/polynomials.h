@@ -138,14 +138,6 @@ HELPER double pow_polynomial(double x) {
   return madd(p, x, 0x1.9999999999b3p-3);
 }
 
-// sin(r) = r + r^3 P(r^2), with P on [0, 2.496]. Error 2^-27.1.
-HELPER float sin_wide_polynomial(float x) {
-  float p = 0x1.5da7f2p-19f;
-  p = madd(p, x, -0x1.9f6f2p-13f);
-  p = madd(p, x, 0x1.110ed4p-7f);
-  return madd(p, x, -0x1.55554cp-3f);
-}
-
 // sin(r) = r + r^3 P(r^2), with P on [0, 2.496]. Error 2^-61.4.
 HELPER double sin_wide_polynomial(double x) {
   double p = 0x1.881779e1fc681p-49;
@@ -156,6 +148,22 @@ HELPER double sin_wide_polynomial(double x) {
   p = madd(p, x, -0x1.a01a01a014a9cp-13);
   p = madd(p, x, 0x1.11111111110c6p-7);
   return madd(p, x, -0x1.5555555555555p-3);
+}
+
+// sin(r) = r + r^3 P(r^2), with P on [0, 2.496]. Error 2^-27.1.
+HELPER float sin_fused_polynomial(float x) {
+  float p = 0x1.5da0f2p-19f;
+  p = fused_madd(p, x, -0x1.9f6f2p-13f);
+  p = fused_madd(p, x, 0x1.110ed4p-7f);
+  return fused_madd(p, x, -0x1.55554cp-3f);
+}
+
+// sin(r) = r + r^3 P(r^2), with P on [0, 2.496]. Error 2^-27.1.
+HELPER float sin_unfused_polynomial(float x) {
+  float p = 0x1.5da7f2p-19f;
+  p = unfused_madd(p, x, -0x1.9f6f2p-13f);
+  p = unfused_madd(p, x, 0x1.110ed4p-7f);
+  return unfused_madd(p, x, -0x1.55554cp-3f);
 }
 
 // sin(r) = r + r^3 P(r^2), with P on [0, 0.6241]. Error 2^-27.8.

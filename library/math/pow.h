@@ -40,7 +40,7 @@ OUTLINED T accurate_powr(T x, T y) {
   T2 parts = split_product(y, extended_log2(ABS(x)));
   T p = rough_exp2(parts.y);
   if (LIKELY(is_plain_power(x, y, parts.x))) return plain_power(p, parts.x);
-  bool undefined = !(x >= 0) || y != y || (y == 0 && (x == 0 || x == INF)) || (x == 1 && ABS(y) == INF);
+  bool undefined = AS(U, x) > SIGN_BIT || x != x || y != y || (y == 0 && (x == 0 || x == INF)) || (x == 1 && ABS(y) == INF);
   return undefined ? QUIET_NAN : any_magnitude(x, y, p, parts.x);
 }
 

@@ -81,7 +81,9 @@ MADD(float)
 MADD(double)
 
 // a b + c, which the driver may not regroup with the operations around it.
-HELPER T ordered_madd(T a, T b, T c) { return FUSED ? __builtin_elementwise_fma(a, b, c) : a * b + c; }
+#define fused_madd __builtin_elementwise_fma
+#define unfused_madd(a, b, c) ((a) * (b) + (c))
+HELPER T ordered_madd(T a, T b, T c) { return FUSED ? fused_madd(a, b, c) : unfused_madd(a, b, c); }
 
 // The leading half of x's digits, after Veltkamp. It overflows for the largest numbers.
 HELPER T head(T x) {
@@ -96,7 +98,7 @@ HELPER T unfused_product_error(T a, T b, T product) {
 }
 
 HELPER T product_error(T a, T b, T product) {
-  return FUSED ? __builtin_elementwise_fma(a, b, -product) : unfused_product_error(a, b, product);
+  return FUSED ? fused_madd(a, b, -product) : unfused_product_error(a, b, product);
 }
 
 // Exactly what rounding took from `sum`, which is a + b, after Knuth.
@@ -107,7 +109,7 @@ HELPER T sum_error(T a, T b, T sum) {
 
 // a b + c within an ULP, however much of the product c cancels.
 HELPER T cancelling_madd(T a, T b, T c) {
-  if (FUSED) return __builtin_elementwise_fma(a, b, c);
+  if (FUSED) return fused_madd(a, b, c);
   T product = a * b;
   return (product + c) + unfused_product_error(a, b, product);
 }

@@ -5,8 +5,8 @@ PURE T __libclc_asinh(T), __libclc_acosh(T), __libclc_atanh(T), __libclc_lgamma(
 OUTLINED T accurate_asinh(T x) { return __libclc_asinh(x); }
 OUTLINED T accurate_acosh(T x) { return __libclc_acosh(x); }
 OUTLINED T accurate_atanh(T x) { return __libclc_atanh(x); }
-// libclc's result for -infinity is negative.
-OUTLINED T accurate_lgamma(T x) { return x == -INF ? INF : __libclc_lgamma(x); }
+// lgamma is even at infinity and near zero, where libclc's is wrong on the negative side.
+OUTLINED T accurate_lgamma(T x) { return __libclc_lgamma(x == -INF || ABS(x) < 0x1p-60f ? ABS(x) : x); }
 
 // (e^a + sign e^-a) / 2 for a >= 0. libclc's would index their tables out of bounds for a large a.
 HELPER T hyperbolic(T a, T sign) {
@@ -55,12 +55,13 @@ OUTLINED double accurate_erfc(double x) { return __libclc_erfc(x); }
 BUILTIN T erf(T x) { return accurate_erf(x); }
 BUILTIN T erfc(T x) { return accurate_erfc(x); }
 
-HELPER bool is_gamma_pole(T x) { return x <= 0 && FLOOR(x) == x; }
+HELPER bool is_negative_integer(T x) { return x <= -1 && FLOOR(x) == x; }
 
 BUILTIN T lgamma(T x) { return accurate_lgamma(x); }
 
 BUILTIN T lgamma_r(T x, int *sign) {
-  *sign = is_gamma_pole(x) || x != x ? 0 : x < 0 && is_odd(FLOOR(x)) ? -1 : 1;
+  bool has_sign = magnitude_bits(x) - 1 < INFINITY_BITS && !is_negative_integer(x);
+  *sign = !has_sign ? 0 : is_negative(x) && !is_odd(TRUNC(x)) ? -1 : 1;
   return accurate_lgamma(x);
 }
 
@@ -83,7 +84,7 @@ HELPER T gamma_by_stirling(T x) {
 }
 
 OUTLINED T accurate_tgamma(T x) {
-  if (x != x || (x != 0 && is_gamma_pole(x))) return QUIET_NAN;
+  if (x != x || is_negative_integer(x)) return QUIET_NAN;
   return ABS(x) < 8 ? gamma_by_recurrence(x) : gamma_by_stirling(x);
 }
 

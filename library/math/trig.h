@@ -76,8 +76,17 @@ HELPER T2 reduce_angle(T a, uint quarters, uint bits) {
   return (T2)(rounded, r);
 }
 
-// sin(r) for |r| <= pi / 2.
-HELPER T sin_wide(T r) { return madd(r * r * r, sin_wide_polynomial(r * r), r); }
+// sin(r) for |r| <= pi / 2. It never exceeds 1, which would turn acos(cos(x)) and the like to NaN.
+HELPER T sin_wide(T r) {
+  T z = r * r;
+#if DIGITS == 24
+  return ordered_madd(z * r, FUSED ? sin_fused_polynomial(z) : sin_unfused_polynomial(z), r);
+#else
+  T y = madd(z * r, sin_wide_polynomial(z), r);
+  // An excess is in the low word, which NaN does not need.
+  return as_double((uint2)(top_word(y) << 1 >= top_word(1.0) << 1 ? 0 : low_word(y), top_word(y)));
+#endif
+}
 
 // The top bit of this is set if k is odd.
 HELPER uint parity(T rounded) { return low_word(rounded) << 31; }
