@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::{Reflection, Target};
+use crate::{Reflection, Target, Type};
 
 /// Why a JSON file could not be read. It prints as `LINE:COLUMN: MESSAGE`, to follow the file's name and a colon.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -93,5 +93,12 @@ impl Target {
     /// The text of a target file.
     pub fn to_json(&self) -> String {
         pretty(self)
+    }
+}
+
+impl Type {
+    /// Reads a type in the form that it has in a reflection.
+    pub fn from_json(text: &str) -> Option<Self> {
+        serde_json::from_str(text).ok()
     }
 }

@@ -9,6 +9,7 @@
 mod argument;
 mod binary;
 mod embedded;
+mod interface;
 mod json;
 mod module;
 mod requirements;
@@ -17,6 +18,7 @@ mod target;
 pub use argument::*;
 pub use binary::{ModuleError, words_from_bytes};
 pub use embedded::{MAX_EMBEDDED_DATA, descriptor_map, embed, strip};
+pub use interface::Interface;
 pub use json::{JsonError, parse_versioned};
 pub use module::*;
 pub use target::*;

@@ -365,6 +365,9 @@ pub struct PrintfFormat {
 }
 
 impl PrintfFormat {
+    /// Starts the formats with which `--check=bounds` reports a fault.
+    pub const CHECK_FAILED: &str = "vulcl: check failed: ";
+
     /// A format whose records start with `id`.
     pub fn new(id: u32, format: impl Into<String>, argument_sizes: Vec<u32>) -> Self {
         Self { id, format: format.into(), argument_sizes }

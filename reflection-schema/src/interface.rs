@@ -1,0 +1,65 @@
+//! What a module's own declarations say, to check a reflection against.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use spirv::{BuiltIn, Decoration, Op};
+
+use crate::{Descriptor, ModuleError, binary};
+
+/// The entry points, descriptors and built-in variables that a module declares.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Interface {
+    /// The names of the entry points.
+    pub entry_points: BTreeSet<String>,
+    /// The places of the resource variables.
+    pub descriptors: BTreeSet<Descriptor>,
+    /// Whether it declares `GlobalInvocationId`.
+    pub reads_global_id: bool,
+    /// Whether it declares `WorkgroupId` or `NumWorkgroups`.
+    pub reads_groups: bool,
+}
+
+impl Interface {
+    /// Reads the declarations, and checks that the module is whole. This is far short of validation.
+    pub fn of_module(words: &[u32]) -> Result<Self, ModuleError> {
+        let damaged = |fault: String| Err(ModuleError::Damaged(fault));
+        let mut interface = Self::default();
+        let (mut sets, mut bindings) = (HashMap::new(), HashMap::new());
+        let (mut needed, mut defined) = (Vec::new(), HashSet::new());
+        let (mut open_function, mut has_memory_model) = (None, false);
+        for instruction in binary::instructions(words)? {
+            match (instruction.op(), instruction.operands()) {
+                (None, _) => return damaged(format!("opcode {} is unknown", instruction.words[0] & 0xFFFF)),
+                (Some(Op::MemoryModel), _) => has_memory_model = true,
+                (Some(Op::EntryPoint), &[_, function, ref name @ ..]) => {
+                    interface.entry_points.insert(binary::string(name));
+                    needed.push(function);
+                }
+                (Some(Op::FunctionCall), &[_, _, function, ..]) => needed.push(function),
+                (Some(Op::Function), &[_, id, ..]) => open_function = Some(id),
+                (Some(Op::FunctionEnd), _) => defined.extend(open_function.take()),
+                (Some(Op::Decorate), &[id, decoration, value]) => match Decoration::from_u32(decoration) {
+                    Some(Decoration::DescriptorSet) => _ = sets.insert(id, value),
+                    Some(Decoration::Binding) => _ = bindings.insert(id, value),
+                    Some(Decoration::BuiltIn) => match BuiltIn::from_u32(value) {
+                        Some(BuiltIn::GlobalInvocationId) => interface.reads_global_id = true,
+                        Some(BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups) => interface.reads_groups = true,
+                        _ => {}
+                    },
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        if !has_memory_model {
+            return damaged("it has no memory model; it may be cut short".into());
+        }
+        if let Some(function) = needed.into_iter().chain(open_function).find(|id| !defined.contains(id)) {
+            return damaged(format!("function %{function} is missing; it may be cut short"));
+        }
+        let place = |(id, binding)| Descriptor { set: sets.get(&id).copied().unwrap_or(0), binding };
+        interface.descriptors = bindings.into_iter().map(place).collect();
+        Ok(interface)
+    }
+}

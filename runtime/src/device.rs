@@ -1,0 +1,124 @@
+//! Finding and opening a device.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use crate::vulkan::{Adapter, Context, Instance};
+use crate::{Error, Result};
+
+/// An open Vulkan device. Clones share it, and any thread may use it.
+#[derive(Clone)]
+pub struct Device {
+    pub(crate) context: Arc<Context>,
+}
+
+/// Which device to open, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DeviceOptions {
+    /// An index into [`Device::list`], or part of a name. The default is `$VULCL_DEVICE`, or else the first GPU.
+    pub select: Option<String>,
+    /// Use the Khronos validation layer; see [`Device::validation_errors`].
+    pub validate: bool,
+}
+
+/// A device as its driver describes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// The product's name.
+    pub name: String,
+    /// What sort of device it is.
+    pub kind: DeviceKind,
+    /// The driver's version in its own words, from Vulkan 1.2 on.
+    pub driver: String,
+    /// The Vulkan version, as major and minor.
+    pub vulkan_version: (u8, u8),
+    /// Work-items in a sub-group.
+    pub subgroup_size: u32,
+    /// The most work-items in a work-group.
+    pub max_work_group_size: u32,
+}
+
+/// The sorts of device, with the preferred first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum DeviceKind {
+    DiscreteGpu,
+    IntegratedGpu,
+    Other,
+    Cpu,
+}
+
+impl DeviceInfo {
+    fn of(adapter: &Adapter) -> Self {
+        let version = adapter.properties.api_version;
+        Self {
+            name: adapter.name.clone(),
+            kind: match adapter.properties.device_type {
+                vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::DiscreteGpu,
+                vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::IntegratedGpu,
+                vk::PhysicalDeviceType::CPU => DeviceKind::Cpu,
+                _ => DeviceKind::Other,
+            },
+            driver: adapter.driver.clone(),
+            vulkan_version: (vk::api_version_major(version) as u8, vk::api_version_minor(version) as u8),
+            subgroup_size: adapter.subgroup_size,
+            max_work_group_size: adapter.limits().max_compute_work_group_invocations,
+        }
+    }
+}
+
+impl Device {
+    /// Opens the default device.
+    pub fn new() -> Result<Self> {
+        Self::open(&DeviceOptions::default())
+    }
+
+    /// Opens the device that `options` selects.
+    pub fn open(options: &DeviceOptions) -> Result<Self> {
+        let mut adapters = Instance::new(options.validate)?.adapters()?;
+        let infos: Vec<_> = adapters.iter().map(DeviceInfo::of).collect();
+        let wanted =
+            options.select.clone().or_else(|| std::env::var("VULCL_DEVICE").ok()).unwrap_or_default();
+        let index = wanted.parse::<usize>().ok().filter(|&index| index < infos.len().max(10));
+        let matches = |&i: &usize| {
+            index.map_or_else(
+                || infos[i].name.to_lowercase().contains(&wanted.to_lowercase()),
+                |index| index == i,
+            )
+        };
+        let Some(chosen) = (0..infos.len()).filter(matches).min_by_key(|&i| infos[i].kind) else {
+            let names: Vec<_> =
+                infos.iter().enumerate().map(|(i, info)| format!("{i}: {}", info.name)).collect();
+            return Err(Error::NoDevice(format!(
+                "no device matches `{wanted}`; the devices are {}",
+                names.join(", ")
+            )));
+        };
+        Ok(Self { context: Context::open(adapters.swap_remove(chosen))? })
+    }
+
+    /// The devices that can run kernels.
+    pub fn list() -> Result<Vec<DeviceInfo>> {
+        Ok(Instance::new(false)?.adapters()?.iter().map(DeviceInfo::of).collect())
+    }
+
+    /// This device's description.
+    pub fn info(&self) -> DeviceInfo {
+        DeviceInfo::of(&self.context.adapter)
+    }
+
+    /// What the validation layer has reported so far, if it is on.
+    pub fn validation_errors(&self) -> Vec<String> {
+        self.context.adapter.instance.validation_errors()
+    }
+}
+
+impl std::fmt::Debug for Device {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Device").field(&self.context.adapter.name).finish()
+    }
+}

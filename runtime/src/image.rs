@@ -1,0 +1,274 @@
+//! Images and samplers.
+
+use std::sync::Arc;
+
+use ash::vk::{self, Format as F};
+use bytemuck::Pod;
+use vulcl_reflection::{ImageShape, Scalar};
+
+use crate::vulkan::{Context, Picture, TexelView};
+use crate::{Device, Error, Result};
+
+/// The channels of a texel, in memory order. The values are OpenCL's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum ChannelOrder {
+    R = 0x10B0,
+    Rg = 0x10B2,
+    Rgba = 0x10B5,
+    Bgra = 0x10B6,
+}
+
+impl ChannelOrder {
+    /// How many channels there are.
+    pub fn channels(self) -> u32 {
+        match self {
+            Self::R => 1,
+            Self::Rg => 2,
+            Self::Rgba | Self::Bgra => 4,
+        }
+    }
+}
+
+/// How a channel is stored. The values are OpenCL's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum ChannelType {
+    Snorm8 = 0x10D0,
+    Snorm16 = 0x10D1,
+    Unorm8 = 0x10D2,
+    Unorm16 = 0x10D3,
+    Char = 0x10D7,
+    Short = 0x10D8,
+    Int = 0x10D9,
+    UChar = 0x10DA,
+    UShort = 0x10DB,
+    UInt = 0x10DC,
+    Half = 0x10DD,
+    Float = 0x10DE,
+}
+
+impl ChannelType {
+    /// The stored number, and the formats for R, RG, RGBA and BGRA.
+    fn row(self) -> (Scalar, [F; 4]) {
+        let none = F::UNDEFINED;
+        match self {
+            Self::Snorm8 => {
+                (Scalar::Char, [F::R8_SNORM, F::R8G8_SNORM, F::R8G8B8A8_SNORM, F::B8G8R8A8_SNORM])
+            }
+            Self::Unorm8 => {
+                (Scalar::UChar, [F::R8_UNORM, F::R8G8_UNORM, F::R8G8B8A8_UNORM, F::B8G8R8A8_UNORM])
+            }
+            Self::Char => (Scalar::Char, [F::R8_SINT, F::R8G8_SINT, F::R8G8B8A8_SINT, F::B8G8R8A8_SINT]),
+            Self::UChar => (Scalar::UChar, [F::R8_UINT, F::R8G8_UINT, F::R8G8B8A8_UINT, F::B8G8R8A8_UINT]),
+            Self::Snorm16 => (Scalar::Short, [F::R16_SNORM, F::R16G16_SNORM, F::R16G16B16A16_SNORM, none]),
+            Self::Unorm16 => (Scalar::UShort, [F::R16_UNORM, F::R16G16_UNORM, F::R16G16B16A16_UNORM, none]),
+            Self::Short => (Scalar::Short, [F::R16_SINT, F::R16G16_SINT, F::R16G16B16A16_SINT, none]),
+            Self::UShort => (Scalar::UShort, [F::R16_UINT, F::R16G16_UINT, F::R16G16B16A16_UINT, none]),
+            Self::Half => (Scalar::Half, [F::R16_SFLOAT, F::R16G16_SFLOAT, F::R16G16B16A16_SFLOAT, none]),
+            Self::Int => (Scalar::Int, [F::R32_SINT, F::R32G32_SINT, F::R32G32B32A32_SINT, none]),
+            Self::UInt => (Scalar::UInt, [F::R32_UINT, F::R32G32_UINT, F::R32G32B32A32_UINT, none]),
+            Self::Float => (Scalar::Float, [F::R32_SFLOAT, F::R32G32_SFLOAT, F::R32G32B32A32_SFLOAT, none]),
+        }
+    }
+
+    /// The type of the stored number.
+    pub fn scalar(self) -> Scalar {
+        self.row().0
+    }
+}
+
+/// The layout of a texel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct ImageFormat {
+    pub order: ChannelOrder,
+    pub channel: ChannelType,
+}
+
+impl ImageFormat {
+    /// Four bytes that kernels see as floats from 0 to 1.
+    pub const RGBA8: Self = Self { order: ChannelOrder::Rgba, channel: ChannelType::Unorm8 };
+    /// Four floats.
+    pub const RGBA_FLOAT: Self = Self { order: ChannelOrder::Rgba, channel: ChannelType::Float };
+
+    /// Bytes in one texel.
+    pub fn texel_size(self) -> u32 {
+        self.order.channels() * self.channel.scalar().size()
+    }
+
+    fn vulkan(self) -> F {
+        let [r, rg, rgba, bgra] = self.channel.row().1;
+        match self.order {
+            ChannelOrder::R => r,
+            ChannelOrder::Rg => rg,
+            ChannelOrder::Rgba => rgba,
+            ChannelOrder::Bgra => bgra,
+        }
+    }
+}
+
+/// An image on the device. Clones refer to the same texels.
+#[derive(Clone)]
+pub struct Image {
+    pub(crate) context: Arc<Context>,
+    pub(crate) storage: Storage,
+    pub(crate) shape: ImageShape,
+    pub(crate) format: ImageFormat,
+    /// Whether the device can use the format for `read_only` arguments, and for the others.
+    pub(crate) sampled: bool,
+    pub(crate) writable: bool,
+    size: u64,
+}
+
+#[derive(Clone)]
+pub(crate) enum Storage {
+    Picture(Arc<Picture>),
+    Texels(Arc<TexelView>),
+}
+
+impl Device {
+    /// An image that holds `texels`, packed row by row, or zeros if there are none.
+    ///
+    /// `size` has a number for each dimension, and then one for an array's layers.
+    pub fn image<T: Pod>(
+        &self,
+        shape: ImageShape,
+        size: &[u32],
+        format: ImageFormat,
+        texels: &[T],
+    ) -> Result<Image> {
+        use vk::{FormatFeatureFlags as Can, ImageType as Type, ImageViewType as View};
+        let adapter = &self.context.adapter;
+        let limits = adapter.limits();
+        let (d1, d2, layers) =
+            (limits.max_image_dimension1_d, limits.max_image_dimension2_d, limits.max_image_array_layers);
+        let (image_type, view_type, most) = match shape {
+            ImageShape::D1 => (Type::TYPE_1D, View::TYPE_1D, vec![d1]),
+            ImageShape::D1Array => (Type::TYPE_1D, View::TYPE_1D_ARRAY, vec![d1, layers]),
+            ImageShape::D2 => (Type::TYPE_2D, View::TYPE_2D, vec![d2, d2]),
+            ImageShape::D2Array => (Type::TYPE_2D, View::TYPE_2D_ARRAY, vec![d2, d2, layers]),
+            ImageShape::D3 => (Type::TYPE_3D, View::TYPE_3D, vec![limits.max_image_dimension3_d; 3]),
+            _ => (Type::TYPE_1D, View::TYPE_1D, vec![limits.max_texel_buffer_elements]),
+        };
+        if size.len() != most.len() || size.iter().zip(&most).any(|(size, most)| !(1..=*most).contains(size))
+        {
+            let (name, least) = (shape.name(), vec![1; most.len()]);
+            return Err(Error::Resource(format!(
+                "the size of an {name} must be from {least:?} to {most:?}, not {size:?}"
+            )));
+        }
+        let bytes =
+            size.iter().fold(u64::from(format.texel_size()), |bytes, &n| bytes.saturating_mul(n.into()));
+
+        let support = adapter.format_properties(format.vulkan());
+        let (features, sampled, writable) = match shape {
+            ImageShape::D1Buffer => {
+                (support.buffer_features, Can::UNIFORM_TEXEL_BUFFER, Can::STORAGE_TEXEL_BUFFER)
+            }
+            _ => (support.optimal_tiling_features, Can::SAMPLED_IMAGE, Can::STORAGE_IMAGE),
+        };
+        let (sampled, writable) = (features.contains(sampled), features.contains(writable));
+        if !(sampled || writable) {
+            let (order, channel) = (format.order, format.channel);
+            return Err(Error::Resource(format!(
+                "{} has no {} of {order:?} {channel:?}",
+                adapter.name,
+                shape.name()
+            )));
+        }
+
+        let storage = if shape == ImageShape::D1Buffer {
+            let mut usage = vk::BufferUsageFlags::empty();
+            usage |= if sampled { vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER } else { usage };
+            usage |= if writable { vk::BufferUsageFlags::STORAGE_TEXEL_BUFFER } else { usage };
+            Storage::Texels(Arc::new(TexelView::new(&self.context, bytes, format.vulkan(), usage)?))
+        } else {
+            let arrayed = matches!(shape, ImageShape::D1Array | ImageShape::D2Array);
+            let (extent, layers) = size.split_at(size.len() - usize::from(arrayed));
+            let [width, height, depth] = std::array::from_fn(|i| extent.get(i).copied().unwrap_or(1));
+            let mut usage = vk::ImageUsageFlags::empty();
+            usage |= if sampled { vk::ImageUsageFlags::SAMPLED } else { usage };
+            usage |= if writable { vk::ImageUsageFlags::STORAGE } else { usage };
+            let info = vk::ImageCreateInfo::default()
+                .image_type(image_type)
+                .format(format.vulkan())
+                .extent(vk::Extent3D { width, height, depth })
+                .array_layers(layers.first().copied().unwrap_or(1))
+                .usage(usage);
+            Storage::Picture(Arc::new(Picture::new(&self.context, info, view_type, bytes as usize)?))
+        };
+        let image =
+            Image { context: self.context.clone(), storage, shape, format, sampled, writable, size: bytes };
+        if texels.is_empty() { image.write(&vec![0u8; bytes as usize]) } else { image.write(texels) }?;
+        Ok(image)
+    }
+}
+
+impl Image {
+    /// Replaces all its texels.
+    pub fn write<T: Pod>(&self, texels: &[T]) -> Result<()> {
+        let bytes: &[u8] = bytemuck::cast_slice(texels);
+        if bytes.len() as u64 != self.size {
+            return Err(Error::Resource(format!("the image holds {} bytes, not {}", self.size, bytes.len())));
+        }
+        match &self.storage {
+            Storage::Picture(picture) => picture.write(bytes),
+            Storage::Texels(view) => view.memory.write(0, bytes),
+        }
+    }
+
+    /// Copies its texels to the host, packed row by row.
+    pub fn read<T: Pod>(&self) -> Result<Vec<T>> {
+        let mut texels = crate::buffer::elements(self.size)?;
+        match &self.storage {
+            Storage::Picture(picture) => picture.read(bytemuck::cast_slice_mut(&mut texels))?,
+            Storage::Texels(view) => view.memory.read(0, bytemuck::cast_slice_mut(&mut texels))?,
+        }
+        Ok(texels)
+    }
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Image").field("shape", &self.shape).field("format", &self.format).finish()
+    }
+}
+
+/// What a sampler does with a coordinate outside the image. The values are OpenCL's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum AddressMode {
+    #[default]
+    None = 0,
+    ClampToEdge = 2,
+    Clamp = 4,
+    Repeat = 6,
+    MirroredRepeat = 8,
+}
+
+/// A `sampler_t` argument.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sampler {
+    /// Coordinates run from 0 to 1, rather than counting texels.
+    pub normalized: bool,
+    /// What lies outside the image. The repeating modes need normalised coordinates.
+    pub address: AddressMode,
+    /// Interpolate between texels, rather than take the nearest.
+    pub linear: bool,
+}
+
+impl Sampler {
+    pub(crate) fn from_mask(mask: u32) -> Self {
+        use AddressMode::{Clamp, ClampToEdge, MirroredRepeat, Repeat};
+        let address =
+            [ClampToEdge, Clamp, Repeat, MirroredRepeat].into_iter().find(|&mode| mode as u32 == mask & 0xE);
+        Self { normalized: mask & 1 != 0, address: address.unwrap_or_default(), linear: mask & 0x20 != 0 }
+    }
+
+    pub(crate) fn mask(self) -> u32 {
+        u32::from(self.normalized) | self.address as u32 | if self.linear { 0x20 } else { 0x10 }
+    }
+}
