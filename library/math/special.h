@@ -5,8 +5,13 @@ PURE T __libclc_asinh(T), __libclc_acosh(T), __libclc_atanh(T), __libclc_lgamma(
 OUTLINED T accurate_asinh(T x) { return __libclc_asinh(x); }
 OUTLINED T accurate_acosh(T x) { return __libclc_acosh(x); }
 OUTLINED T accurate_atanh(T x) { return __libclc_atanh(x); }
-// lgamma is even at infinity and near zero, where libclc's is wrong on the negative side.
-OUTLINED T accurate_lgamma(T x) { return __libclc_lgamma(x == -INF || ABS(x) < 0x1p-60f ? ABS(x) : x); }
+
+// libclc's overflows for tiny negative numbers. There lgamma is -log|x|, so x can be scaled.
+OUTLINED T accurate_lgamma(T x) {
+  bool tiny = is_finite_nonzero(x) && exponent(x) < -60;
+  T y = __libclc_lgamma(tiny ? mantissa(x) * 0x1p-60f : x);
+  return x == -INF ? INF : tiny ? madd((T)(exponent(x) + 60), -LN2, y) : y;
+}
 
 // (e^a + sign e^-a) / 2 for a >= 0. libclc's would index their tables out of bounds for a large a.
 HELPER T hyperbolic(T a, T sign) {
