@@ -18,4 +18,5 @@ fn main() {
     });
     link::libraries(&llvm);
     println!("cargo::rustc-env=VULCL_CLANG_HEADERS={}", llvm.clang_headers().display());
+    println!("cargo::rustc-env=VULCL_CLANG={}", llvm.tool("clang").display());
 }

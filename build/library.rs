@@ -133,7 +133,7 @@ fn compile_all(llvm_bin: &Path, out_dir: &Path) -> Vec<(String, String)> {
             clang(&["-emit-llvm", convergence, "-include-pch", header], source, &output);
             fs::write(&stamp, hash).expect("OUT_DIR is writable");
         }
-        (unit, read(&output))
+        (unit, read(&output).replace("@__vulcl_is_constant(", "@llvm.is.constant.i1("))
     };
 
     let mut sources = files_under(Path::new("library"));

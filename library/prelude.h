@@ -54,6 +54,9 @@ SETTING __vulcl_native_math(void);  // -cl-native-math
     __vulcl_may_be_native_##name(); \
   })
 
+// Whether the program's optimiser knows the value. `__builtin_constant_p` would ask the library's.
+__attribute__((const, nothrow)) bool __vulcl_is_constant(bool);
+
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
