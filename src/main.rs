@@ -1,7 +1,8 @@
 //! The `vulcl` executable.
 
+mod cli;
 mod host;
 
-use vulcl as _;
-
-fn main() {}
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,3 +1,5 @@
 //! The boundary with LLVM and Clang.
 
+pub(crate) mod clang;
+pub(crate) mod module;
 pub(crate) mod view;

@@ -1,0 +1,153 @@
+//! Turns what would kill the process during a compilation into a message and an exit status: a crash in
+//! LLVM, an exhausted stack, and memory that grows without end. This is the boundary with the C library.
+
+use super::report::{Reporter, print_text};
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ptr::null_mut;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+use vulcl::driver::{Process, STACK_SIZE};
+use vulcl::{Diagnostic, ErrorKind};
+
+const SIGNALS: [c_int; 6] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP, libc::SIGABRT];
+
+/// A message and its exit status, made beforehand since a signal handler cannot allocate.
+struct LastWords(String, u8);
+
+static REPORTER: OnceLock<Reporter> = OnceLock::new();
+static ON_CRASH: Mutex<Option<LastWords>> = Mutex::new(None);
+static ON_OVERFLOW: OnceLock<LastWords> = OnceLock::new();
+/// An address near the top of the compiler's stack.
+static STACK_TOP: AtomicUsize = AtomicUsize::new(0);
+static COMPILING: AtomicBool = AtomicBool::new(false);
+
+impl LastWords {
+    fn new(diagnostic: Diagnostic) -> Self {
+        let reporter = REPORTER.get().copied().unwrap_or_default();
+        let status = reporter.status(diagnostic.kind);
+        Self(reporter.render(&[diagnostic]), status)
+    }
+
+    fn exit(&self) -> ! {
+        // SAFETY: both calls are safe in a signal handler, and the text is alive.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, self.0.as_ptr().cast(), self.0.len());
+            libc::_exit(self.1.into())
+        }
+    }
+}
+
+/// Settings for the whole process, made before it has a second thread.
+pub fn prepare_process() {
+    // SAFETY: these calls take plain values.
+    unsafe {
+        // A write past the file size limit should fail as one to a full disk does.
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        // glibc grows a second thread's heap a few pages at a time, with a system call for each.
+        #[cfg(target_env = "gnu")]
+        for (setting, value) in [(libc::M_ARENA_MAX, 1), (libc::M_TOP_PAD, 16 << 20), (libc::M_MMAP_THRESHOLD, 16 << 20)] {
+            libc::mallopt(setting, value);
+        }
+    }
+}
+
+fn on_step(step: &'static str) {
+    STACK_TOP.store((&raw const step).addr(), Relaxed);
+    let cause = match step {
+        "read-ir" => Diagnostic::error(ErrorKind::File, "the input is damaged bitcode, which LLVM cannot read"),
+        _ => Diagnostic::bug(step, "it crashed"),
+    };
+    let words = LastWords::new(cause);
+    if let Ok(mut slot) = ON_CRASH.lock() {
+        *slot = Some(words);
+    }
+}
+
+fn crash() {
+    if let Some(words) = ON_CRASH.try_lock().ok().as_deref().and_then(Option::as_ref) {
+        words.exit();
+    }
+}
+
+extern "C" fn on_signal(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
+    // SAFETY: the kernel passes a valid `info` to a handler with `SA_SIGINFO`.
+    let depth = STACK_TOP.load(Relaxed).wrapping_sub(unsafe { (*info).si_addr() }.addr());
+    match ON_OVERFLOW.get() {
+        Some(words) if depth.abs_diff(STACK_SIZE) < 1 << 20 => words.exit(),
+        _ => crash(),
+    }
+}
+
+extern "C" fn on_llvm_error(reason: *const c_char) {
+    // SAFETY: LLVM passes a C string.
+    let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
+    if ON_CRASH.try_lock().is_ok_and(|words| words.as_ref().is_some_and(|words| words.0.contains("a fault in"))) {
+        LastWords::new(Diagnostic::bug("llvm", reason.trim())).exit();
+    }
+    crash();
+}
+
+fn resident_mib() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?;
+    Some(kib.parse::<u64>().ok()? >> 10)
+}
+
+fn watch_memory(limit_mib: u64) {
+    let mut before = None;
+    while COMPILING.load(Relaxed) {
+        std::thread::sleep(Duration::from_millis(25));
+        let now = resident_mib().unwrap_or(0);
+        if now.saturating_sub(*before.get_or_insert(now)) > limit_mib && COMPILING.load(Relaxed) {
+            let message = format!("compiling takes more than the limit of {limit_mib} MiB of memory");
+            let mut error = Diagnostic::error(ErrorKind::Limit, message);
+            error.help = Some("look for macros that expand without end, or raise --max-memory".into());
+            LastWords::new(error).exit();
+        }
+    }
+}
+
+/// Runs `build` under the guards. A Vulkan driver that runs afterwards gets the old handlers back.
+pub fn run<T>(reporter: Reporter, max_memory_mib: u32, build: impl FnOnce(&mut Process) -> T) -> (T, Process) {
+    REPORTER.get_or_init(|| reporter);
+    ON_OVERFLOW.get_or_init(|| {
+        let message = format!("the program nests too deeply: it is past the limit of {} MiB of stack", STACK_SIZE >> 20);
+        LastWords::new(Diagnostic::error(ErrorKind::Limit, message))
+    });
+    // A panic comes back as a diagnostic; only someone who asks for a backtrace wants more.
+    let panic_hook = std::panic::take_hook();
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|panic| {
+            let place = panic.location().filter(|_| cfg!(debug_assertions));
+            place.inspect(|place| print_text(&format!("note: a panic at {place}\n")));
+        }));
+    }
+    // SAFETY: a zeroed `sigaction` is valid, and Rust gives each of its threads a stack for signals.
+    let old_actions = SIGNALS.map(|signal| unsafe {
+        let [mut action, mut old]: [libc::sigaction; 2] = std::mem::zeroed();
+        action.sa_sigaction = on_signal as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESETHAND;
+        libc::sigaction(signal, &action, &mut old);
+        old
+    });
+    // SAFETY: the handler is a plain function, and is removed below.
+    unsafe { llvm_sys::error_handling::LLVMInstallFatalErrorHandler(Some(on_llvm_error)) };
+    COMPILING.store(true, Relaxed);
+    // Without its thread the memory limit lapses, which is no reason to fail.
+    let _ = std::thread::Builder::new().spawn(move || watch_memory(max_memory_mib.into()));
+
+    let mut process = Process { on_step: Some(on_step), skip_teardown: true, ..Process::default() };
+    let result = build(&mut process);
+
+    COMPILING.store(false, Relaxed);
+    std::panic::set_hook(panic_hook);
+    // SAFETY: this puts back what was there before.
+    unsafe {
+        llvm_sys::error_handling::LLVMResetFatalErrorHandler();
+        for (signal, old) in SIGNALS.into_iter().zip(&old_actions) {
+            libc::sigaction(signal, old, null_mut());
+        }
+    }
+    (result, process)
+}

@@ -1,0 +1,71 @@
+//! Writes files so that a failure leaves the old ones as they were.
+
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+use vulcl::{Diagnostic, Error, ErrorKind};
+
+/// Replaces the file at `path` in one step. `-` is standard output.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    write_all(&[(path, bytes)])
+}
+
+/// Replaces no file until all are written out.
+pub(super) fn write_all(files: &[(&Path, impl AsRef<[u8]>)]) -> Result<(), Error> {
+    let failed = |path: &Path, why: io::Error| {
+        let name = if path == "-" { "standard output".into() } else { format!("'{}'", path.display()) };
+        Diagnostic::error(ErrorKind::File, format!("cannot write {name}: {why}"))
+    };
+    let mut staged = Vec::new();
+    for (path, bytes) in files {
+        staged.extend(stage(path, bytes.as_ref()).map_err(|why| failed(path, why))?);
+    }
+    for (file, path) in staged {
+        file.persist(&path).map_err(|why| failed(&path, why.error))?;
+    }
+    Ok(())
+}
+
+/// Returns a temporary file and where it belongs. A stream or device cannot be replaced, and is written now.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+    if path == "-" {
+        let mut stdout = io::stdout().lock();
+        return stdout.write_all(bytes).and_then(|()| stdout.flush()).map(|()| None);
+    }
+    let old = path.metadata().ok();
+    if path.starts_with("/dev/fd") || path == "/dev/stdout" || old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, bytes).map(|()| None);
+    }
+    // A symbolic link stays one.
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let permissions = old.map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
+    let file = tempfile::Builder::new().prefix(".vulcl").permissions(permissions).tempfile_in(folder);
+    // The message would otherwise name the temporary file.
+    let mut file = file.map_err(|why| io::Error::from(why.kind()))?;
+    file.as_file_mut().write_all(bytes)?;
+    Ok(Some((file, path)))
+}
+
+/// `target: inputs`, quoted for Make and Ninja.
+pub(super) fn make_rule(target: &Path, inputs: &[PathBuf]) -> Vec<u8> {
+    let quote = |path: &Path| {
+        let escape = |&byte: &u8| match byte {
+            b' ' | b'\t' | b'#' | b':' => vec![b'\\', byte],
+            b'$' => b"$$".to_vec(),
+            _ => vec![byte],
+        };
+        path.as_os_str().as_bytes().iter().flat_map(escape).collect::<Vec<u8>>()
+    };
+    let mut rule = quote(target);
+    rule.push(b':');
+    for input in inputs {
+        rule.extend(b" \\\n  ");
+        rule.extend(quote(input));
+    }
+    rule.push(b'\n');
+    rule
+}

@@ -1,0 +1,209 @@
+//! The Rust side of clang.cpp, whose structs these mirror.
+
+use crate::frontend::Files;
+use crate::{Diagnostic, ErrorKind, Excerpt, Location, Note, Severity};
+use inkwell::context::Context;
+use inkwell::module::Module;
+use inkwell::values::FunctionValue;
+use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef, LLVMValueRef};
+use std::ffi::{CString, OsStr, OsString, c_char};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+/// Clang's `DiagnosticsEngine::Level`.
+const NOTE: u32 = 1;
+const ERROR: u32 = 4;
+
+/// Warnings past this many are dropped; a generated source can have one on each line.
+const MAX_WARNINGS: usize = 1000;
+
+/// Bytes that C++ lends for the length of a call, or that we lend to it.
+#[repr(C)]
+struct Text {
+    data: *const u8,
+    size: usize,
+}
+
+impl Text {
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: the shim only makes a `Text` of live, non-null memory.
+        unsafe { std::slice::from_raw_parts(self.data, self.size) }
+    }
+
+    fn string(&self) -> String {
+        String::from_utf8_lossy(self.bytes()).into_owned()
+    }
+}
+
+#[repr(C)]
+struct Entry {
+    id: u64,
+    is_folder: bool,
+    contents: Text,
+}
+
+#[repr(C)]
+struct Message {
+    level: u32,
+    line: u32,
+    column: u32,
+    first: u32,
+    last: u32,
+    file: Text,
+    text: Text,
+    flag: Text,
+    source_line: Text,
+}
+
+#[repr(C)]
+struct RawMember {
+    argument: u32,
+    depth: u32,
+    offset: u64,
+    size: u64,
+    alignment: u64,
+    count: u64,
+    name: Text,
+    type_name: Text,
+    canonical_name: Text,
+}
+
+#[repr(C)]
+struct Job<'a, 'f, 'c> {
+    host: &'a mut Host<'f, 'c>,
+    open: extern "C" fn(&mut Host<'_, '_>, Text, &mut Entry) -> bool,
+    report: extern "C" fn(&mut Host<'_, '_>, &Message),
+    member: extern "C" fn(&mut Host<'_, '_>, &RawMember),
+    kernel: extern "C" fn(&mut Host<'_, '_>, LLVMValueRef, Text),
+    arguments: *const *const c_char,
+    argument_count: usize,
+    max_tokens: u64,
+    whole_program: bool,
+}
+
+unsafe extern "C" {
+    #[expect(improper_ctypes, reason = "C++ only hands `host` back")]
+    fn vulcl_clang_compile(context: LLVMContextRef, job: &mut Job<'_, '_, '_>, clean: &mut bool) -> LLVMModuleRef;
+}
+
+/// One node of the layout of a kernel argument's struct, in pre-order. Depth 0 is the struct itself.
+pub(crate) struct Member {
+    pub argument: u32,
+    pub depth: u32,
+    pub offset: u64,
+    pub size: u64,
+    /// The elements of an array, or else 0. An array's type names are those of its element.
+    pub count: u64,
+    pub name: String,
+    pub type_name: String,
+    pub canonical_name: String,
+}
+
+pub(crate) struct KernelFacts<'c> {
+    pub function: FunctionValue<'c>,
+    /// As Clang prints them, one to a line.
+    pub attributes: String,
+    pub members: Vec<Member>,
+}
+
+#[derive(Default)]
+pub(crate) struct Outcome<'c> {
+    pub module: Option<Module<'c>>,
+    /// There was no error, or under `-verify` none that was unexpected.
+    pub clean: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    pub kernels: Vec<KernelFacts<'c>>,
+}
+
+struct Host<'f, 'c> {
+    files: &'f mut Files,
+    outcome: Outcome<'c>,
+    members: Vec<Member>,
+    /// The last warning was dropped, so its notes go too.
+    dropping: bool,
+}
+
+extern "C" fn open(host: &mut Host<'_, '_>, path: Text, entry: &mut Entry) -> bool {
+    let Some((id, found)) = host.files.open(Path::new(OsStr::from_bytes(path.bytes()))) else { return false };
+    let text = found.text().unwrap_or(c"".to_bytes());
+    let contents = Text { data: text.as_ptr(), size: text.len() };
+    *entry = Entry { id: id as u64, is_folder: found.text().is_none(), contents };
+    true
+}
+
+extern "C" fn report(host: &mut Host<'_, '_>, message: &Message) {
+    let diagnostics = &mut host.outcome.diagnostics;
+    if message.level != NOTE {
+        host.dropping = message.level < ERROR && diagnostics.len() >= MAX_WARNINGS;
+    }
+    if host.dropping {
+        return;
+    }
+    let location = (message.line != 0).then(|| Location {
+        file: message.file.string(),
+        line: message.line,
+        column: message.column,
+        excerpt: Some(Excerpt::new(message.source_line.bytes(), message.column, message.first..message.last)),
+    });
+    let text = message.text.string();
+    match diagnostics.last_mut() {
+        Some(last) if message.level == NOTE => last.notes.push(Note { message: text, location }),
+        _ => {
+            let is_limit = ["past the limit", "nesting level exceeded", "nested too deeply"].iter().any(|s| text.contains(s));
+            diagnostics.push(Diagnostic {
+                severity: if message.level < ERROR { Severity::Warning } else { Severity::Error },
+                flag: Some(message.flag.string()).filter(|flag| !flag.is_empty()),
+                location,
+                ..Diagnostic::error(if is_limit { ErrorKind::Limit } else { ErrorKind::Program }, text)
+            });
+        }
+    }
+}
+
+extern "C" fn member(host: &mut Host<'_, '_>, raw: &RawMember) {
+    let &RawMember { argument, depth, offset, size, count, .. } = raw;
+    if depth == u32::MAX {
+        // The struct is too large to describe.
+        return host.members.retain(|member| member.argument != argument);
+    }
+    let (name, type_name, canonical_name) = (raw.name.string(), raw.type_name.string(), raw.canonical_name.string());
+    host.members.push(Member { argument, depth, offset, size, count, name, type_name, canonical_name });
+}
+
+extern "C" fn kernel(host: &mut Host<'_, '_>, function: LLVMValueRef, attributes: Text) {
+    let members = std::mem::take(&mut host.members);
+    // SAFETY: the function is in the module that the outcome will own; `compile` drops it otherwise.
+    if let Some(function) = unsafe { FunctionValue::new(function) } {
+        host.outcome.kernels.push(KernelFacts { function, attributes: attributes.string(), members });
+    }
+}
+
+/// Runs `clang -cc1 ARGUMENTS`. With `whole_program`, only what a kernel reaches is generated.
+pub(crate) fn compile<'c>(
+    context: &'c Context,
+    files: &mut Files,
+    arguments: &[OsString],
+    max_tokens: u64,
+    whole_program: bool,
+) -> Outcome<'c> {
+    let Ok(arguments) = arguments.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<Vec<_>, _>>() else {
+        let error = Diagnostic::error(ErrorKind::Usage, "an option or a file name holds a NUL character");
+        return Outcome { diagnostics: vec![error], ..Outcome::default() };
+    };
+    let pointers: Vec<_> = arguments.iter().map(|word| word.as_ptr()).collect();
+    let mut host = Host { files, outcome: Outcome::default(), members: Vec::new(), dropping: false };
+    let (arguments, argument_count) = (pointers.as_ptr(), pointers.len());
+    let mut job = Job { host: &mut host, open, report, member, kernel, arguments, argument_count, max_tokens, whole_program };
+    let mut clean = false;
+    // SAFETY: the job outlives the call, and `Files` never moves or frees the text that it has lent.
+    let module = unsafe {
+        let module = vulcl_clang_compile(context.raw(), &mut job, &mut clean);
+        // LLVM refuses to parse textual IR in a context that discards names.
+        llvm_sys::core::LLVMContextSetDiscardValueNames(context.raw(), 0);
+        (!module.is_null()).then(|| Module::new(module))
+    };
+    if module.is_none() {
+        host.outcome.kernels.clear();
+    }
+    Outcome { module, clean, ..host.outcome }
+}

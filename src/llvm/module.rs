@@ -1,0 +1,118 @@
+//! Operations on whole modules that inkwell lacks, or does unsafely for input that may be damaged.
+
+use inkwell::context::Context;
+use inkwell::module::{Linkage, Module};
+use inkwell::values::{AsValueRef, FunctionValue};
+use llvm_sys::core::*;
+use llvm_sys::prelude::*;
+use llvm_sys::{LLVMCallConv, LLVMDiagnosticSeverity};
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr::null_mut;
+
+/// # Safety
+/// `message` is from LLVM, and is not used again.
+unsafe fn take_message(message: *mut c_char) -> String {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+        LLVMDisposeMessage(message);
+        text
+    }
+}
+
+/// Runs `action` and returns the first error that LLVM diagnoses. With no handler it would exit the process.
+fn first_error<T>(context: LLVMContextRef, action: impl FnOnce() -> T) -> (T, Option<String>) {
+    extern "C" fn handle(info: LLVMDiagnosticInfoRef, slot: *mut c_void) {
+        // SAFETY: `slot` is the local below, which outlives the handler's installation.
+        unsafe {
+            if LLVMGetDiagInfoSeverity(info) == LLVMDiagnosticSeverity::LLVMDSError {
+                let message = take_message(LLVMGetDiagInfoDescription(info));
+                (*slot.cast::<Option<String>>()).get_or_insert(message);
+            }
+        }
+    }
+    let mut error: Option<String> = None;
+    // SAFETY: the context is alive, and the handler is removed before `error` moves.
+    unsafe { LLVMContextSetDiagnosticHandler(context, Some(handle), (&raw mut error).cast()) };
+    let result = action();
+    // SAFETY: as above.
+    unsafe { LLVMContextSetDiagnosticHandler(context, None, null_mut()) };
+    (result, error)
+}
+
+/// Parses bitcode or textual IR. An error in text starts with `:LINE:COLUMN: error: `.
+pub(crate) fn parse<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>, String> {
+    let (mut module, mut message) = (null_mut(), null_mut());
+    // SAFETY: the buffer is a copy, which we dispose of; LLVM sets the module or else the message.
+    unsafe {
+        let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c":".as_ptr());
+        let parse = || llvm_sys::ir_reader::LLVMParseIRInContext2(context.raw(), buffer, &mut module, &mut message);
+        let (failed, _) = first_error(context.raw(), parse);
+        LLVMDisposeMemoryBuffer(buffer);
+        if failed == 0 { Ok(Module::new(module)) } else { Err(take_message(message)) }
+    }
+}
+
+/// Moves the contents of `source` into `destination`.
+pub(crate) fn link<'c>(destination: &Module<'c>, source: Module<'c>) -> Result<(), String> {
+    let source = std::mem::ManuallyDrop::new(source).as_mut_ptr();
+    // SAFETY: both are in one context, and LLVM takes ownership of `source`.
+    let link = || unsafe { llvm_sys::linker::LLVMLinkModules2(destination.as_mut_ptr(), source) };
+    match first_error(destination.get_context().raw(), link) {
+        (0, _) => Ok(()),
+        (_, error) => Err(error.unwrap_or_default()),
+    }
+}
+
+/// The kernels that `module` defines, by name.
+pub(crate) fn kernels<'c>(module: &Module<'c>) -> Vec<(String, FunctionValue<'c>)> {
+    let is_kernel = |function: &FunctionValue<'_>| {
+        function.get_call_conventions() == LLVMCallConv::LLVMSPIRKERNELCallConv as u32
+            && function.count_basic_blocks() > 0
+    };
+    let named = |function: FunctionValue<'c>| (function.get_name().to_string_lossy().into_owned(), function);
+    module.get_functions().filter(is_kernel).map(named).collect()
+}
+
+/// Makes a kernel an internal function, which other kernels can still call.
+pub(crate) fn demote(kernel: FunctionValue<'_>) {
+    let convention = LLVMCallConv::LLVMSPIRFUNCCallConv as u32;
+    kernel.set_call_conventions(convention);
+    kernel.set_linkage(Linkage::Internal);
+    // SAFETY: this walks the uses of a live function, and changes none of them.
+    unsafe {
+        let mut next = LLVMGetFirstUse(kernel.as_value_ref());
+        while !next.is_null() {
+            let user = LLVMGetUser(next);
+            if !LLVMIsACallInst(user).is_null() && LLVMGetCalledValue(user) == kernel.as_value_ref() {
+                LLVMSetInstructionCallConv(user, convention);
+            }
+            next = LLVMGetNextUse(next);
+        }
+    }
+}
+
+/// Attaches a tuple of strings to `function`.
+pub(crate) fn set_strings(context: &Context, function: FunctionValue<'_>, kind: &str, strings: &[String]) {
+    // SAFETY: `function` is in `context`, and LLVM copies the strings.
+    unsafe {
+        let string = |text: &String| LLVMMDStringInContext2(context.raw(), text.as_ptr().cast(), text.len());
+        let mut operands: Vec<_> = strings.iter().map(string).collect();
+        let node = LLVMMDNodeInContext2(context.raw(), operands.as_mut_ptr(), operands.len());
+        LLVMGlobalSetMetadata(function.as_value_ref(), context.get_kind_id(kind), node);
+    }
+}
+
+/// The module as bitcode, or as text.
+pub(crate) fn serialise(module: &Module<'_>, text: bool) -> Vec<u8> {
+    // SAFETY: the module is alive, and what LLVM returns is copied before it is disposed of.
+    unsafe {
+        if text {
+            return take_message(LLVMPrintModuleToString(module.as_mut_ptr())).into_bytes();
+        }
+        let buffer = llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer(module.as_mut_ptr());
+        let bytes = std::slice::from_raw_parts(LLVMGetBufferStart(buffer).cast(), LLVMGetBufferSize(buffer)).to_vec();
+        LLVMDisposeMemoryBuffer(buffer);
+        bytes
+    }
+}

@@ -1,0 +1,364 @@
+//! Turns a command line into typed options and the files to read and write.
+
+use super::flags::{AbiFlags, Flags, HackFlags, MathFlags, StorageClass, TargetFlags};
+use super::{Arch, DiagnosticFormat, Feature, Format, Language, Options, Standard, Warnings, command, refuse, words};
+use crate::compile::{Artifact, Process, Product};
+use crate::frontend::{decode_text, read_file, read_limited};
+use crate::{Diagnostic, Error, ErrorKind, Source};
+use clap::{FromArgMatches, ValueEnum};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use vulcl_passes::config::{Abi, DebugLevel, Math, OptLevel, PodPlacement, Workarounds};
+use vulcl_reflection::{FloatWidths, Storage, Subgroup, Target};
+
+/// One run of the compile command.
+#[derive(Debug)]
+pub struct Invocation {
+    pub options: Options,
+    pub inputs: Vec<PathBuf>,
+    /// Whether the inputs are IR; `None` leaves it to each one's name and contents.
+    pub ir: Option<bool>,
+    pub format: Format,
+    pub output: PathBuf,
+    pub reflection: Option<PathBuf>,
+    /// The file for a Make rule, and the rule's target.
+    pub dependencies: Option<(PathBuf, PathBuf)>,
+    pub diagnostics: DiagnosticFormat,
+    pub time_passes: bool,
+    pub max_memory_mib: u32,
+}
+
+impl Invocation {
+    /// `clspv` says that we run under that name. `target` is what the flags adjust otherwise.
+    pub fn parse(args: Vec<OsString>, clspv: bool, target: Target) -> Result<Self, Error> {
+        let mut flags = read_flags(args)?;
+        let clspv = clspv || flags.compat.is_some();
+        let options = options(&mut flags, clspv, target)?;
+        options.check()?;
+
+        let files = flags.output;
+        let format = files.output_format;
+        let output = files.output.unwrap_or_else(|| default_output(format).into());
+        let beside_output = || files.write_dependencies.then(|| output.with_added_extension("d"));
+        let rule_target = files.dependency_target.unwrap_or_else(|| output.clone());
+        let is_ir = matches!(format, Format::Ll | Format::Bc);
+        refuse(&[(is_ir && files.reflection.is_some(), "--reflection needs a SPIR-V output format")])?;
+        Ok(Self {
+            options,
+            inputs: if flags.inputs.is_empty() { vec!["-".into()] } else { flags.inputs },
+            ir: flags.language.language.map(|language| language == "ir").or(clspv.then_some(false)),
+            format,
+            dependencies: files.dependency_file.or_else(beside_output).map(|file| (file, rule_target)),
+            output,
+            reflection: files.reflection,
+            diagnostics: flags.debug.diagnostics,
+            time_passes: flags.debug.time_passes,
+            max_memory_mib: flags.debug.max_memory,
+        })
+    }
+
+    /// Reads the input files, and standard input for `-`.
+    pub fn read_inputs(&self) -> Result<Vec<Source>, Error> {
+        let stdin = Path::new("<stdin>");
+        let read = |path: &PathBuf| match path == "-" {
+            true => Ok(self.source(stdin, read_limited(stdin, Ok(std::io::stdin()))?)),
+            false => Ok(Source { on_disk: true, ..self.source(path, read_file(path)?) }),
+        };
+        self.inputs.iter().map(read).collect()
+    }
+
+    /// Compiles as far as the output format needs.
+    pub fn build(&self, sources: &[Source], process: &mut Process) -> Result<Product, Error> {
+        let llvm_text = matches!(self.format, Format::Ll | Format::Bc).then_some(self.format == Format::Ll);
+        crate::compile::build(sources, &self.options, llvm_text, process)
+    }
+
+    /// The contents of the output file, if there is to be one.
+    pub fn encode(&self, artifact: &Artifact) -> Result<Option<Vec<u8>>, Error> {
+        match artifact {
+            Artifact::Spirv(words, _) => crate::encode::module(words, self.format, &self.output).map(Some),
+            Artifact::Llvm(bytes) => Ok(Some(bytes.clone())),
+            Artifact::Nothing => Ok(None),
+        }
+    }
+
+    /// An input in the language that the command line gives it.
+    pub fn source(&self, name: &Path, bytes: Vec<u8>) -> Source {
+        match self.ir {
+            Some(true) => Source::ir(name, bytes),
+            Some(false) => Source::new(name, bytes),
+            None => Source::detect(name, bytes),
+        }
+    }
+
+    /// Whether clspv's exit statuses apply.
+    pub fn is_clspv(&self) -> bool {
+        self.options.clspv
+    }
+}
+
+fn read_flags(args: Vec<OsString>) -> Result<Flags, Error> {
+    let command = command().no_binary_name(true);
+    let args = words::normalise(&command, words::expand_response_files(args)?)?;
+    command.try_get_matches_from(args).and_then(|mut found| Flags::from_arg_matches_mut(&mut found)).map_err(|error| {
+        let text = error.render().to_string();
+        let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let message = lines.next().unwrap_or_default().trim_start_matches("error: ");
+        let help: Vec<_> = lines.filter(|line| line.starts_with(['[', 't'])).collect();
+        let mut error = Diagnostic::error(ErrorKind::Usage, message);
+        error.help = (!help.is_empty()).then(|| help.join("; ").replace(['[', ']'], ""));
+        error.into()
+    })
+}
+
+fn default_output(format: Format) -> &'static str {
+    match format {
+        Format::Spv => "a.spv",
+        Format::Asm => "a.spvasm",
+        Format::C => "a.spvinc",
+        Format::Header => "a.h",
+        Format::Ll => "a.ll",
+        Format::Bc => "a.bc",
+    }
+}
+
+fn options(flags: &mut Flags, clspv: bool, base: Target) -> Result<Options, Error> {
+    let base = match &flags.target.target {
+        Some(name) => read_target(name)?,
+        None if clspv => clspv_target(flags),
+        None => base,
+    };
+    let math = math(&flags.math);
+    let target = target(&flags.target, &flags.abi, &math, base);
+    let listed = features(flags.language.enable_feature_macros.as_deref(), clspv)?;
+    conflicts(flags, &target, &listed, clspv)?;
+
+    let Flags { language, debug, output, .. } = flags;
+    let natural_arch = if flags.abi.physical_storage_buffers { Arch::Spir64 } else { Arch::Spir };
+    Ok(Options {
+        target,
+        language: Language {
+            standard: language.cl_std,
+            arch: language.arch.unwrap_or(natural_arch),
+            features: clspv.then(|| [&[Feature::Fp64, Feature::Images], &listed[..]].concat()),
+            single_precision_constants: language.cl_single_precision_constant,
+            no_signed_zeros: flags.math.cl_no_signed_zeros,
+            fast_relaxed_math: flags.math.cl_fast_relaxed_math || flags.math.cl_native_math,
+            arm_dot_product: language.cl_arm_integer_dot_product,
+        },
+        defines: std::mem::take(&mut language.define),
+        undefines: std::mem::take(&mut language.undefine),
+        include_dirs: language.include_dir.iter().map(PathBuf::from).collect(),
+        headers: Vec::new(),
+        warnings: match (debug.no_warnings, debug.deny_warnings) {
+            (true, _) => Warnings::Ignore,
+            (false, true) => Warnings::Deny,
+            (false, false) => Warnings::Report,
+        },
+        warning_flags: std::mem::take(&mut debug.warn),
+        kernels: std::mem::take(&mut output.kernel),
+        abi: abi(&flags.abi, language.cl_std, clspv),
+        math,
+        workarounds: workarounds(&flags.hacks),
+        opt_level: match output.optimize.as_str() {
+            "0" => OptLevel::O0,
+            "1" => OptLevel::O1,
+            "3" => OptLevel::O3,
+            _ => OptLevel::O2,
+        },
+        debug: match (debug.debug_info, debug.gline_tables_only) {
+            (_, true) => DebugLevel::Lines,
+            (true, false) => DebugLevel::Full,
+            (false, false) => DebugLevel::None,
+        },
+        check_bounds: debug.check.is_some(),
+        zero_init_local: debug.zero_init_local,
+        zero_init_private: !debug.no_zero_allocas.unwrap_or(!clspv),
+        decorate_nonuniform: flags.hacks.decorate_nonuniform,
+        strip_reflection: output.strip_reflection,
+        clspv,
+        print_after: std::mem::take(&mut debug.print_after),
+        verify_each: debug.verify_each,
+        verify_comments: debug.verify,
+    })
+}
+
+/// The conflicts that only a command line can have. Some are limits of clspv alone, which a host may probe.
+fn conflicts(flags: &Flags, target: &Target, listed: &[Feature], clspv: bool) -> Result<(), Error> {
+    let Flags { abi, legacy, language, .. } = flags;
+    let standard = language.cl_std;
+    let always_generic = standard == Standard::Cl2_0 || standard.is_cpp();
+    let generic = always_generic || standard == Standard::Cl3_0 && listed.contains(&Feature::GenericAddressSpace);
+    let narrow = language.arch.map_or(clspv, |arch| arch == Arch::Spir);
+    let turned_off = |feature: &Feature| *feature != Feature::Subgroups && !feature.is_served_by(target);
+    refuse(&[
+        (abi.pod_pushconstant && abi.pod_ubo, "-pod-pushconstant excludes -pod-ubo"),
+        (abi.physical_storage_buffers && narrow, "-physical-storage-buffers needs -arch=spir64"),
+        (
+            abi.cl_arm_non_uniform_work_group_size && abi.cl_uniform_work_group_size,
+            "-cl-arm-non-uniform-work-group-size excludes -cl-uniform-work-group-size",
+        ),
+        (legacy.vec3_to_vec4 && legacy.no_vec3_to_vec4, "-vec3-to-vec4 excludes -no-vec3-to-vec4"),
+        (legacy.enable_opaque_pointers == Some(false), "-enable-opaque-pointers cannot be turned off"),
+        (legacy.scalar_block_layout, "-scalar-block-layout is not supported"),
+        (listed.iter().any(turned_off), "-enable-feature-macros lists a feature that -fp64=0 or -images=0 turns off"),
+        (abi.pod_pushconstant && always_generic && clspv, "-pod-pushconstant excludes OpenCL C 2.0 and C++"),
+        (clspv && generic && !legacy.inline_entry_points, "the generic address space needs -inline-entry-points"),
+        (clspv && legacy.rewrite_packed_structs && !target.int8, "-rewrite-packed-structs excludes -int8=0"),
+    ])
+}
+
+/// The items of a list that may end in a comma.
+fn items(list: Option<&str>) -> impl Iterator<Item = &str> {
+    list.unwrap_or_default().split_terminator(',')
+}
+
+fn features(list: Option<&str>, clspv: bool) -> Result<Vec<Feature>, Error> {
+    let parse = |name: &str| {
+        let known = Feature::value_variants().iter().find(|feature| feature.macro_name() == name);
+        let refused = ["__opencl_c_pipes", "__opencl_c_device_enqueue"].contains(&name)
+            || clspv && known == Some(&Feature::ProgramScopeGlobalVariables);
+        if refused {
+            return Err(Error::new(ErrorKind::Conflict, format!("the feature '{name}' is not supported")));
+        }
+        known.copied().ok_or_else(|| {
+            let names: Vec<_> = Feature::value_variants().iter().map(|feature| feature.macro_name()).collect();
+            let error = Diagnostic::error(ErrorKind::Conflict, format!("unknown feature '{name}'"));
+            error.suggest(name, "", names.iter().map(String::as_str)).into()
+        })
+    };
+    items(list).map(parse).collect()
+}
+
+/// A preset, or else the target file at that path.
+pub fn read_target(name: &OsStr) -> Result<Target, Error> {
+    let (path, shown) = (Path::new(name), name.to_string_lossy());
+    if let Some(preset) = Target::preset(&shown) {
+        return Ok(preset);
+    }
+    if !path.exists() {
+        let error = Diagnostic::error(ErrorKind::Usage, format!("the target '{shown}' is no file and no preset"));
+        return Err(error.with_help(format!("the presets are {}", Target::PRESETS.join(", "))).into());
+    }
+    let text = decode_text(read_file(path)?);
+    let invalid = |why: String| Error::new(ErrorKind::File, format!("the target file '{shown}' is not valid: {why}"));
+    let target: Target = serde_json::from_str(&String::from_utf8_lossy(&text)).map_err(|why| invalid(why.to_string()))?;
+    match target.version {
+        0..=Target::VERSION => Ok(target),
+        version => Err(invalid(format!("its version is {version}, and the newest known is {}", Target::VERSION))),
+    }
+}
+
+/// What clspv assumes of a device, less what clvk would refuse.
+fn clspv_target(flags: &Flags) -> Target {
+    let mut target = Target::default();
+    target.name = "clspv".into();
+    target.spirv_version = (1, 0);
+    target.int64_atomics = false;
+    target.fused_fma = false;
+    target.preserve_specials = false;
+    target.std430_ubo = false;
+    target.storage8 = Storage::ALL;
+    target.storage16 = Storage::ALL;
+    target.subgroup.shuffle_relative = false;
+    target.subgroup.clustered = false;
+    target.subgroup_rotate = true;
+    // clvk lists these features only for a device that has the instructions.
+    target.integer_dot_product =
+        items(flags.language.enable_feature_macros.as_deref()).any(|name| name.contains("dot_product"));
+    target.max_local_memory_size = u32::MAX;
+    target
+}
+
+fn target(flags: &TargetFlags, abi: &AbiFlags, math: &Math, mut target: Target) -> Target {
+    let switches = [
+        (flags.fp16, &mut target.float16),
+        (flags.fp64, &mut target.float64),
+        (flags.int8, &mut target.int8),
+        (flags.int16, &mut target.int16),
+        (flags.int64, &mut target.int64),
+        (flags.images, &mut target.images),
+    ];
+    for (flag, feature) in switches {
+        *feature = flag.unwrap_or(*feature);
+    }
+    target.int64_atomics &= target.int64;
+    for (barred, storage) in [(&flags.no_8bit_storage, &mut target.storage8), (&flags.no_16bit_storage, &mut target.storage16)] {
+        storage.ssbo &= !barred.contains(&StorageClass::Ssbo);
+        storage.ubo &= !barred.contains(&StorageClass::Ubo);
+        storage.push_constant &= !barred.contains(&StorageClass::Pushconstant);
+    }
+    // Asking for a mode says that the device has it.
+    for (asked, mode) in [
+        (math.round_to_even, &mut target.round_to_nearest),
+        (math.preserve_denormals, &mut target.denorm_preserve),
+        (math.flush_denormals, &mut target.denorm_flush),
+    ] {
+        *mode = widths(|bits| asked.has(bits) || mode.has(bits));
+    }
+    target.std430_ubo |= abi.std430_ubo_layout;
+    target.max_push_constant_size = flags.max_pushconstant_size.unwrap_or(target.max_push_constant_size);
+    target.max_ubo_size = flags.max_ubo_size.unwrap_or(target.max_ubo_size);
+    target.spirv_version = flags.spv_version.map_or(target.spirv_version, |minor| (1, minor));
+    if target.spirv_version < (1, 3) {
+        target.subgroup = Subgroup::default();
+        target.subgroup_rotate = false;
+    }
+    target
+}
+
+fn widths(has: impl Fn(u32) -> bool) -> FloatWidths {
+    FloatWidths { f16: has(16), f32: has(32), f64: has(64) }
+}
+
+fn abi(flags: &AbiFlags, standard: Standard, clspv: bool) -> Abi {
+    let mut abi = Abi::default();
+    abi.cluster_pods = flags.cluster_pod_kernel_args.unwrap_or(true);
+    abi.pod_placement = match (flags.pod_ubo, flags.pod_pushconstant) {
+        (true, _) => PodPlacement::Uniform,
+        (false, true) => PodPlacement::PushConstant,
+        (false, false) => PodPlacement::Automatic,
+    };
+    abi.constant_args_ubo = flags.constant_args_ubo;
+    abi.std430_ubo_layout = flags.std430_ubo_layout;
+    abi.module_constants_in_storage_buffer = flags.module_constants_in_storage_buffer;
+    abi.distinct_kernel_sets = flags.distinct_kernel_descriptor_sets;
+    abi.physical_storage_buffers = flags.physical_storage_buffers;
+    abi.global_offset = flags.global_offset;
+    abi.global_offset_push_constant = flags.global_offset_push_constant;
+    abi.work_dim = flags.work_dim.unwrap_or(true);
+    abi.non_uniform =
+        (flags.cl_arm_non_uniform_work_group_size || standard >= Standard::Cl2_0) && !flags.cl_uniform_work_group_size;
+    abi.kernel_arg_info = flags.cl_kernel_arg_info;
+    abi.printf = flags.enable_printf.unwrap_or(!clspv);
+    abi.printf_buffer_size = flags.printf_buffer_size.unwrap_or(abi.printf_buffer_size);
+    abi
+}
+
+fn math(flags: &MathFlags) -> Math {
+    let listed = |list: &[u32]| widths(|bits| list.contains(&bits));
+    let fast = flags.cl_fast_relaxed_math || flags.cl_native_math;
+    let mut math = Math::default();
+    math.relaxed = fast || flags.cl_unsafe_math_optimizations;
+    math.finite_only = fast || flags.cl_finite_math_only;
+    math.native = flags.cl_native_math;
+    math.native_builtins = items(flags.use_native_builtins.as_deref()).map(str::to_owned).collect();
+    math.correctly_rounded_divide_sqrt = flags.cl_fp32_correctly_rounded_divide_sqrt;
+    math.round_to_even = listed(&flags.rounding_mode_rte);
+    math.preserve_denormals = listed(&flags.denorm_preserve);
+    math.flush_denormals = listed(&flags.denorm_flush_to_zero);
+    math.khr_fma = listed(&flags.spv_khr_fma);
+    math
+}
+
+fn workarounds(flags: &HackFlags) -> Workarounds {
+    let mut workarounds = Workarounds::default();
+    workarounds.guard_convert_to_float = flags.hack_convert_to_float;
+    workarounds.no_mul_extended = flags.hack_mul_extended;
+    workarounds.swap_bgra_buffer_images = flags.hack_image1d_buffer_bgra;
+    workarounds.wide_clamps = flags.hack_clamp_width;
+    workarounds.no_signed_compare = flags.hack_scf;
+    workarounds.no_undef = flags.hack_undef;
+    workarounds.no_shared_handles = flags.hack_dis;
+    workarounds
+}
