@@ -12,7 +12,7 @@ const CLANG_LIBRARIES: &str = "CodeGen Frontend Driver Options Parse Serializati
     AnalysisLifetimeSafety Analysis ASTMatchers AST Lex Basic Support";
 
 const LLVM_COMPONENTS: &str = "passes irreader linker bitwriter coverage option windowsdriver plugins \
-    frontendopenmp frontendhlsl frontenddriver frontendoffloading";
+    executionengine frontendopenmp frontendhlsl frontenddriver frontendoffloading";
 
 /// Clang's headers take a while to compile, so the archive is kept until its source or command changes.
 pub fn shim(llvm: &Llvm, out: &Path) {

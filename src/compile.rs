@@ -1,7 +1,9 @@
 //! One compilation from end to end: its thread, its steps and its diagnostics.
 
 use crate::frontend::{Files, FrontEnd};
-use crate::{DebugLevel, Diagnostic, Error, ErrorKind, Note, Options, Reflection, Severity, Source, Warnings};
+use crate::{
+    DebugLevel, Diagnostic, Error, ErrorKind, Note, Options, Reflection, Severity, Source, Warnings,
+};
 use inkwell::context::Context;
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -56,7 +58,12 @@ impl Product {
         let Artifact::Spirv(words, reflection) = self.artifact else {
             return Err(Error::new(ErrorKind::Usage, "-verify gives no module"));
         };
-        Ok(Output { words, reflection: *reflection, warnings: self.warnings, dependencies: self.dependencies })
+        Ok(Output {
+            words,
+            reflection: *reflection,
+            warnings: self.warnings,
+            dependencies: self.dependencies,
+        })
     }
 }
 
@@ -72,13 +79,21 @@ pub struct Process {
 }
 
 /// Compiles to SPIR-V, or with `llvm_text` stops at the linked IR, as text or as bitcode.
-pub fn build(sources: &[Source], options: &Options, llvm_text: Option<bool>, process: &mut Process) -> Result<Product, Error> {
+pub fn build(
+    sources: &[Source],
+    options: &Options,
+    llvm_text: Option<bool>,
+    process: &mut Process,
+) -> Result<Product, Error> {
     options.check()?;
-    let job = Job { sources, options, llvm_text, on_step: process.on_step, skip_teardown: process.skip_teardown };
+    let job =
+        Job { sources, options, llvm_text, on_step: process.on_step, skip_teardown: process.skip_teardown };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name("vulcl".into()).stack_size(STACK_SIZE);
         let running = thread.spawn_scoped(scope, || job.run(process));
-        let running = running.map_err(|why| Error::new(ErrorKind::Limit, format!("cannot start the compiler's thread: {why}")))?;
+        let running = running.map_err(|why| {
+            Error::new(ErrorKind::Limit, format!("cannot start the compiler's thread: {why}"))
+        })?;
         running.join().unwrap_or_else(|panic| Err(panicked("diagnostics", &*panic).into()))
     })
 }
@@ -126,16 +141,19 @@ impl Job<'_> {
         early.append(&mut late);
         let inputs = self.sources.iter().filter(|source| source.on_disk).map(|source| source.name.clone());
         match artifact {
-            Some(artifact) if early.iter().all(|said| said.severity == Severity::Warning) => {
-                Ok(Product { artifact, warnings: early, dependencies: inputs.chain(files.dependencies()).collect() })
-            }
+            Some(artifact) if early.iter().all(|said| said.severity == Severity::Warning) => Ok(Product {
+                artifact,
+                warnings: early,
+                dependencies: inputs.chain(files.dependencies()).collect(),
+            }),
             _ => Err(Error { diagnostics: early }),
         }
     }
 
     fn attempt(&self, debug: DebugLevel) -> Attempt {
         let files = Files::new(&self.options.headers);
-        let mut attempt = Attempt { artifact: None, early: Vec::new(), late: Vec::new(), files, report: Report::default() };
+        let mut attempt =
+            Attempt { artifact: None, early: Vec::new(), late: Vec::new(), files, report: Report::default() };
         let context = ManuallyDrop::new(Context::create());
         match catch_unwind(AssertUnwindSafe(|| self.steps(&context, debug, &mut attempt))) {
             Ok(Ok(artifact)) => attempt.artifact = artifact,
@@ -154,10 +172,16 @@ impl Job<'_> {
     }
 
     /// `None` means that lowering failed, and `attempt.late` says why.
-    fn steps(&self, context: &Context, debug: DebugLevel, attempt: &mut Attempt) -> Result<Option<Artifact>, Error> {
+    fn steps(
+        &self,
+        context: &Context,
+        debug: DebugLevel,
+        attempt: &mut Attempt,
+    ) -> Result<Option<Artifact>, Error> {
         let Attempt { early, late, files, report, .. } = attempt;
         let &Self { sources, options, .. } = self;
-        let mut front = FrontEnd { options, files, warnings: early, debug, is_output: self.llvm_text.is_some() };
+        let mut front =
+            FrontEnd { options, files, warnings: early, debug, is_output: self.llvm_text.is_some() };
         let mut modules = Vec::new();
         for source in sources {
             modules.extend(match source.is_ir {
@@ -179,10 +203,13 @@ impl Job<'_> {
             config.sources = files.sources();
         }
         self.on_step.inspect(|tell| tell("lower"));
-        let lowered = crate::lower::run(&module, &config, report);
+        let lowered = pending_lower(&module, &config, report);
         if options.warnings != Warnings::Ignore {
-            let severity = if options.warnings == Warnings::Deny { Severity::Error } else { Severity::Warning };
-            late.extend(report.warnings.iter().map(|warning| Diagnostic { severity, ..explain(warning, files, "") }));
+            let severity =
+                if options.warnings == Warnings::Deny { Severity::Error } else { Severity::Warning };
+            late.extend(
+                report.warnings.iter().map(|warning| Diagnostic { severity, ..explain(warning, files, "") }),
+            );
         }
         match lowered {
             Ok(produced) => {
@@ -200,7 +227,8 @@ impl Job<'_> {
 
 /// A pass's error, with its source lines, and its call chain as notes from the inside out.
 fn explain(error: &vulcl_passes::Error, files: &Files, last_step: &str) -> Diagnostic {
-    let locate = |place: &Option<SourceLocation>| place.as_ref().map(|at| files.locate(&at.file, at.line, at.column));
+    let locate =
+        |place: &Option<SourceLocation>| place.as_ref().map(|at| files.locate(&at.file, at.line, at.column));
     let plain = |kind| Diagnostic { help: error.help.clone(), ..Diagnostic::error(kind, &error.message) };
     let mut diagnostic = match error.kind {
         vulcl_passes::ErrorKind::Program => plain(ErrorKind::Program),
@@ -215,4 +243,17 @@ fn explain(error: &vulcl_passes::Error, files: &Files, last_step: &str) -> Diagn
     });
     diagnostic.notes = calls.collect();
     diagnostic
+}
+
+struct Produced {
+    words: Vec<u32>,
+    reflection: Reflection,
+}
+
+fn pending_lower(
+    _: &inkwell::module::Module<'_>,
+    _: &vulcl_passes::Config,
+    _: &mut Report,
+) -> Result<Produced, Vec<vulcl_passes::Error>> {
+    Err(vec![vulcl_passes::Error::unsupported("lowering is not connected")])
 }

@@ -15,7 +15,8 @@ pub(crate) fn module(words: &[u32], format: Format, path: &Path) -> Result<Vec<u
         Format::C => format!("{{{}}}\n", words.iter().map(u32::to_string).collect::<Vec<_>>().join(",\n")),
         Format::Header => header(words, &identifier(path)),
         Format::Asm => {
-            let module = rspirv::dr::load_words(words).map_err(|why| Diagnostic::bug("asm", &why.to_string()))?;
+            let module =
+                rspirv::dr::load_words(words).map_err(|why| Diagnostic::bug("asm", &why.to_string()))?;
             module.disassemble() + "\n"
         }
         Format::Spv | Format::Ll | Format::Bc => return Ok(bytes(words)),
@@ -32,7 +33,9 @@ fn identifier(path: &Path) -> String {
 }
 
 fn header(words: &[u32], name: &str) -> String {
-    let row = |row: &[u32]| format!("   {}\n", row.iter().map(|word| format!(" {word:#010x},")).collect::<String>());
+    let row = |row: &[u32]| {
+        format!("   {}\n", row.iter().map(|word| format!(" {word:#010x},")).collect::<String>())
+    };
     let rows: String = words.chunks(8).map(row).collect();
     format!(
         "/* A SPIR-V module, written by vulcl. */\n#pragma once\n#include <stdint.h>\n\n\

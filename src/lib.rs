@@ -35,5 +35,7 @@ pub use vulcl_reflection::{self as reflection, Reflection, Target};
 pub mod driver {
     pub use crate::compile::{Artifact, Process, Product, STACK_SIZE, build};
     pub use crate::frontend::decode_text;
-    pub use crate::options::{DEFAULT_MAX_MEMORY_MIB, DiagnosticFormat, Invocation, command, read_target, split_words};
+    pub use crate::options::{
+        DEFAULT_MAX_MEMORY_MIB, DiagnosticFormat, Invocation, command, read_target, split_words,
+    };
 }

@@ -17,7 +17,9 @@ pub(crate) fn non_semantic(module: &[u32]) -> Vec<u32> {
         let (instruction, tail) = rest.split_at((first >> 16) as usize);
         match Op::from_u32(first & 0xffff) {
             Some(Op::Extension) if starts_with(&instruction[1..], "SPV_KHR_non_semantic_info") => {}
-            Some(Op::ExtInstImport) if starts_with(&instruction[2..], "NonSemantic.") => sets.push(instruction[1]),
+            Some(Op::ExtInstImport) if starts_with(&instruction[2..], "NonSemantic.") => {
+                sets.push(instruction[1])
+            }
             Some(Op::ExtInst) if sets.contains(&instruction[3]) => {}
             _ => kept.extend(instruction),
         }

@@ -10,7 +10,8 @@ use std::time::Duration;
 use vulcl::driver::{Process, STACK_SIZE};
 use vulcl::{Diagnostic, ErrorKind};
 
-const SIGNALS: [c_int; 6] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP, libc::SIGABRT];
+const SIGNALS: [c_int; 6] =
+    [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP, libc::SIGABRT];
 
 /// A message and its exit status, made beforehand since a signal handler cannot allocate.
 struct LastWords(String, u8);
@@ -46,7 +47,9 @@ pub fn prepare_process() {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
         // glibc grows a second thread's heap a few pages at a time, with a system call for each.
         #[cfg(target_env = "gnu")]
-        for (setting, value) in [(libc::M_ARENA_MAX, 1), (libc::M_TOP_PAD, 16 << 20), (libc::M_MMAP_THRESHOLD, 16 << 20)] {
+        for (setting, value) in
+            [(libc::M_ARENA_MAX, 1), (libc::M_TOP_PAD, 16 << 20), (libc::M_MMAP_THRESHOLD, 16 << 20)]
+        {
             libc::mallopt(setting, value);
         }
     }
@@ -55,7 +58,9 @@ pub fn prepare_process() {
 fn on_step(step: &'static str) {
     STACK_TOP.store((&raw const step).addr(), Relaxed);
     let cause = match step {
-        "read-ir" => Diagnostic::error(ErrorKind::File, "the input is damaged bitcode, which LLVM cannot read"),
+        "read-ir" => {
+            Diagnostic::error(ErrorKind::File, "the input is damaged bitcode, which LLVM cannot read")
+        }
         _ => Diagnostic::bug(step, "it crashed"),
     };
     let words = LastWords::new(cause);
@@ -82,7 +87,10 @@ extern "C" fn on_signal(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
 extern "C" fn on_llvm_error(reason: *const c_char) {
     // SAFETY: LLVM passes a C string.
     let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
-    if ON_CRASH.try_lock().is_ok_and(|words| words.as_ref().is_some_and(|words| words.0.contains("a fault in"))) {
+    if ON_CRASH
+        .try_lock()
+        .is_ok_and(|words| words.as_ref().is_some_and(|words| words.0.contains("a fault in")))
+    {
         LastWords::new(Diagnostic::bug("llvm", reason.trim())).exit();
     }
     crash();
@@ -109,10 +117,17 @@ fn watch_memory(limit_mib: u64) {
 }
 
 /// Runs `build` under the guards. A Vulkan driver that runs afterwards gets the old handlers back.
-pub fn run<T>(reporter: Reporter, max_memory_mib: u32, build: impl FnOnce(&mut Process) -> T) -> (T, Process) {
+pub fn run<T>(
+    reporter: Reporter,
+    max_memory_mib: u32,
+    build: impl FnOnce(&mut Process) -> T,
+) -> (T, Process) {
     REPORTER.get_or_init(|| reporter);
     ON_OVERFLOW.get_or_init(|| {
-        let message = format!("the program nests too deeply: it is past the limit of {} MiB of stack", STACK_SIZE >> 20);
+        let message = format!(
+            "the program nests too deeply: it is past the limit of {} MiB of stack",
+            STACK_SIZE >> 20
+        );
         LastWords::new(Diagnostic::error(ErrorKind::Limit, message))
     });
     // A panic comes back as a diagnostic; only someone who asks for a backtrace wants more.

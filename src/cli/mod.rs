@@ -29,7 +29,9 @@ pub fn main() -> ExitCode {
     let program = PathBuf::from(args.next().unwrap_or_default());
     let args: Vec<OsString> = args.collect();
     let name = program.file_stem().unwrap_or_default();
-    let asks = |words: &[&str]| args.iter().take_while(|arg| *arg != "--").any(|arg| words.iter().any(|word| arg == word));
+    let asks = |words: &[&str]| {
+        args.iter().take_while(|arg| *arg != "--").any(|arg| words.iter().any(|word| arg == word))
+    };
     let first = args.first().and_then(|word| word.to_str()).unwrap_or_default();
     if name != "clspv" && (Tool::has_subcommand(first) || first == "help") {
         run_tool(args)
@@ -77,7 +79,9 @@ fn link_compat(dir: &Path) -> Result<(), Error> {
             }
             std::os::unix::fs::symlink(std::env::current_exe()?, &link)
         };
-        make().map_err(|why| Diagnostic::error(ErrorKind::File, format!("cannot make '{}': {why}", link.display())).into())
+        make().map_err(|why| {
+            Diagnostic::error(ErrorKind::File, format!("cannot make '{}': {why}", link.display())).into()
+        })
     })
 }
 

@@ -36,7 +36,8 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf
         return stdout.write_all(bytes).and_then(|()| stdout.flush()).map(|()| None);
     }
     let old = path.metadata().ok();
-    if path.starts_with("/dev/fd") || path == "/dev/stdout" || old.as_ref().is_some_and(|old| !old.is_file()) {
+    if path.starts_with("/dev/fd") || path == "/dev/stdout" || old.as_ref().is_some_and(|old| !old.is_file())
+    {
         return fs::write(path, bytes).map(|()| None);
     }
     // A symbolic link stays one.

@@ -29,7 +29,10 @@ impl Reporter {
 
     pub fn render(self, diagnostics: &[Diagnostic]) -> String {
         if self.json {
-            return format!("{}\n", serde_json::json!({ "version": JSON_VERSION, "diagnostics": diagnostics }));
+            return format!(
+                "{}\n",
+                serde_json::json!({ "version": JSON_VERSION, "diagnostics": diagnostics })
+            );
         }
         let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
             || std::env::var_os("TERM").is_some_and(|name| name == "dumb");

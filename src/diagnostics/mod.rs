@@ -119,7 +119,15 @@ impl Diagnostic {
     /// An error with no location.
     pub fn error(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { severity: Severity::Error, kind, message, flag: None, location: None, notes: Vec::new(), help: None }
+        Self {
+            severity: Severity::Error,
+            kind,
+            message,
+            flag: None,
+            location: None,
+            notes: Vec::new(),
+            help: None,
+        }
     }
 
     /// A fault of ours in the step named `step`.

@@ -26,7 +26,9 @@ impl Page {
     fn entry(&mut self, location: Option<&Location>, label: &str, style: &str, message: &str) {
         match location {
             Some(Location { file, line, column: 0, .. }) => self.put(Some(BOLD), &format!("{file}:{line}: ")),
-            Some(Location { file, line, column, .. }) => self.put(Some(BOLD), &format!("{file}:{line}:{column}: ")),
+            Some(Location { file, line, column, .. }) => {
+                self.put(Some(BOLD), &format!("{file}:{line}:{column}: "))
+            }
             None => {}
         }
         self.put(Some(style), &format!("{label}: "));

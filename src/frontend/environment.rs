@@ -55,7 +55,9 @@ fn extensions(options: &Options) -> Vec<&'static str> {
 /// The feature macros, which also gate Clang's declarations of builtins before OpenCL C 3.0.
 fn features(options: &Options) -> Vec<Feature> {
     let chosen = options.language.features.as_deref().filter(|_| options.language.standard.version() == 300);
-    let usable = |feature: &Feature| feature.is_served_by(&options.target) || *feature == Feature::Subgroups && options.clspv;
+    let usable = |feature: &Feature| {
+        feature.is_served_by(&options.target) || *feature == Feature::Subgroups && options.clspv
+    };
     chosen.unwrap_or(Feature::value_variants()).iter().copied().filter(usable).collect()
 }
 
@@ -69,15 +71,19 @@ fn extension_arguments(options: &Options) -> Vec<String> {
     let mut names: Vec<String> = extensions.iter().map(|&name| name.into()).collect();
     names.extend(features.iter().map(|feature| feature.macro_name()));
     if extensions.contains(&"cl_ext_float_atomics") {
-        for (_, bits) in [(true, 32), (options.target.float64 && options.target.int64_atomics, 64)].iter().filter(|w| w.0) {
-            let kinds = ["global_atomic_add", "local_atomic_add", "global_atomic_min_max", "local_atomic_min_max"];
+        for (_, bits) in
+            [(true, 32), (options.target.float64 && options.target.int64_atomics, 64)].iter().filter(|w| w.0)
+        {
+            let kinds =
+                ["global_atomic_add", "local_atomic_add", "global_atomic_min_max", "local_atomic_min_max"];
             names.extend(kinds.map(|kind| format!("__opencl_c_ext_fp{bits}_{kind}")));
         }
     }
     let mut arguments = vec![format!("-cl-ext=-all,+{}", names.join(",+"))];
 
     let unknown_to_clang = |name: &&str| {
-        name.starts_with("cl_arm_") || version < 200 && SINCE_2_0.iter().any(|prefix| name.starts_with(prefix))
+        name.starts_with("cl_arm_")
+            || version < 200 && SINCE_2_0.iter().any(|prefix| name.starts_with(prefix))
     };
     arguments.extend(extensions.into_iter().filter(unknown_to_clang).map(|name| format!("-D{name}=1")));
     if !features.contains(&Feature::Int64) {
@@ -127,7 +133,8 @@ pub(super) fn arguments(options: &Options, debug: DebugLevel, keep_names: bool) 
     arguments.extend(options.warning_flags.iter().map(|name| format!("-W{name}")));
 
     let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let mut add = |flag: &str, value: &dyn AsRef<std::ffi::OsStr>| arguments.extend([flag.into(), value.into()]);
+    let mut add =
+        |flag: &str, value: &dyn AsRef<std::ffi::OsStr>| arguments.extend([flag.into(), value.into()]);
     options.defines.iter().for_each(|define| add("-D", define));
     options.undefines.iter().for_each(|name| add("-U", name));
     add("-I", &MEMORY_FOLDER);

@@ -112,7 +112,10 @@ impl Files {
     /// The name and text of each of the program's own files.
     pub fn sources(&self) -> Vec<(String, String)> {
         let named = |entry: &Entry| {
-            Some((entry.name.to_string_lossy().into_owned(), String::from_utf8_lossy(entry.text()?).into_owned()))
+            Some((
+                entry.name.to_string_lossy().into_owned(),
+                String::from_utf8_lossy(entry.text()?).into_owned(),
+            ))
         };
         self.entries[EMBEDDED.len()..].iter().filter_map(named).collect()
     }
@@ -122,9 +125,15 @@ impl Files {
         let key = tidy(Path::new(file));
         let id = self.in_memory.get(&key).or_else(|| self.on_disk.get(&Path::new(file).canonicalize().ok()?));
         let text = id.and_then(|&id| self.entries[id].text());
-        let source = text.and_then(|text| text.split(|&byte| byte == b'\n').nth(line.checked_sub(1)? as usize));
+        let source =
+            text.and_then(|text| text.split(|&byte| byte == b'\n').nth(line.checked_sub(1)? as usize));
         let indent = |source: &[u8]| (source.len() - source.trim_ascii_start().len() + 1) as u32;
         let column = if column == 0 { source.map_or(0, indent) } else { column };
-        Location { file: file.into(), line, column, excerpt: source.map(|source| Excerpt::new(source, column, 0..0)) }
+        Location {
+            file: file.into(),
+            line,
+            column,
+            excerpt: source.map(|source| Excerpt::new(source, column, 0..0)),
+        }
     }
 }

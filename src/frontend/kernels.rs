@@ -40,7 +40,8 @@ fn describe<'a>(member: &Member, rest: &mut Peekable<impl Iterator<Item = &'a Me
 
 /// The scalar or vector that Clang spells as in `unsigned int __attribute__((ext_vector_type(4)))`.
 fn number(spelling: &str, size: u32) -> Option<Type> {
-    let spelling = spelling.strip_prefix("_Atomic(").and_then(|inner| inner.strip_suffix(')')).unwrap_or(spelling);
+    let spelling =
+        spelling.strip_prefix("_Atomic(").and_then(|inner| inner.strip_suffix(')')).unwrap_or(spelling);
     let (scalar, length) = spelling.split_once(" __attribute__((ext_vector_type(").unwrap_or((spelling, ""));
     match scalar {
         "bool" | "_Bool" => Some(Type::Scalar { scalar: Scalar::UChar }),

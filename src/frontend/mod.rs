@@ -6,8 +6,8 @@ mod kernels;
 mod source;
 
 pub(crate) use files::Files;
-pub(crate) use source::{read_file, read_limited};
 pub use source::{Source, decode_text};
+pub(crate) use source::{read_file, read_limited};
 
 use crate::llvm::{clang, module};
 use crate::{Arch, DebugLevel, Diagnostic, Error, ErrorKind, Options};
@@ -20,7 +20,8 @@ use std::path::Path;
 const MAX_TOKENS: u64 = 12_000_000;
 
 /// What Clang gives `spir64`; `spir` adds 32-bit pointers.
-const DATA_LAYOUT: &str = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
+const DATA_LAYOUT: &str =
+    "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
 
 pub(crate) struct FrontEnd<'a> {
     pub options: &'a Options,
@@ -33,7 +34,12 @@ pub(crate) struct FrontEnd<'a> {
 
 impl FrontEnd<'_> {
     /// `None` only says that the comments that `-verify` checks were right.
-    pub fn compile<'c>(&mut self, context: &'c Context, source: &Source, alone: bool) -> Result<Option<Module<'c>>, Error> {
+    pub fn compile<'c>(
+        &mut self,
+        context: &'c Context,
+        source: &Source,
+        alone: bool,
+    ) -> Result<Option<Module<'c>>, Error> {
         let options = self.options;
         // Clang would take a leading dash for an option.
         let dashed = source.name.as_os_str().as_encoded_bytes().starts_with(b"-");
@@ -42,7 +48,11 @@ impl FrontEnd<'_> {
 
         let keep_names = self.is_output || self.debug != DebugLevel::None || !options.print_after.is_empty();
         let mut arguments = environment::arguments(options, self.debug, keep_names);
-        arguments.extend(["-main-file-name".into(), name.file_name().unwrap_or_default().into(), name.into()]);
+        arguments.extend([
+            "-main-file-name".into(),
+            name.file_name().unwrap_or_default().into(),
+            name.into(),
+        ]);
         let outcome = clang::compile(context, self.files, &arguments, MAX_TOKENS, alone && !self.is_output);
         if !outcome.clean {
             let cause = self.files.failure.take().map(|error| error.diagnostics).unwrap_or_default();
@@ -70,7 +80,9 @@ impl FrontEnd<'_> {
         })?;
         if let Err(why) = module.verify() {
             let why = why.to_bytes().split(|&byte| byte == b'\n').next().unwrap_or_default().to_owned();
-            return Err(source.error(&format!("is not valid LLVM IR: {}", String::from_utf8_lossy(&why))).into());
+            return Err(source
+                .error(&format!("is not valid LLVM IR: {}", String::from_utf8_lossy(&why)))
+                .into());
         }
 
         let triple = module.get_triple().as_str().to_string_lossy().into_owned();
@@ -94,13 +106,17 @@ impl FrontEnd<'_> {
         let mut modules = modules.into_iter();
         let linked = modules.next().ok_or_else(|| Error::new(ErrorKind::Usage, "there is no input"))?;
         for (next, source) in modules.zip(&sources[1..]) {
-            let failed = |why: &str| Error::new(ErrorKind::Link, format!("cannot link '{}': {why}", source.name.display()));
+            let failed = |why: &str| {
+                Error::new(ErrorKind::Link, format!("cannot link '{}': {why}", source.name.display()))
+            };
             if next.get_triple() != linked.get_triple() {
                 return Err(failed("its pointers have another width than those of the inputs before it"));
             }
             module::link(&linked, next).map_err(|why| failed(&why))?;
         }
-        if self.options.abi.physical_storage_buffers && linked.get_triple() == TargetTriple::create(Arch::Spir.triple()) {
+        if self.options.abi.physical_storage_buffers
+            && linked.get_triple() == TargetTriple::create(Arch::Spir.triple())
+        {
             return Err(Error::new(ErrorKind::Conflict, "-physical-storage-buffers needs input for spir64"));
         }
         self.choose_kernels(&linked)?;
@@ -123,7 +139,10 @@ impl FrontEnd<'_> {
         if !diagnostics.is_empty() {
             return Err(Error { diagnostics });
         }
-        kernels.iter().filter(|kernel| !wanted.contains(&kernel.0)).for_each(|kernel| module::demote(kernel.1));
+        kernels
+            .iter()
+            .filter(|kernel| !wanted.contains(&kernel.0))
+            .for_each(|kernel| module::demote(kernel.1));
         Ok(())
     }
 }

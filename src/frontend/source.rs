@@ -48,7 +48,8 @@ impl Source {
     pub(crate) fn text(&self) -> Result<Vec<u8>, Error> {
         let text = decode_text(self.bytes.clone());
         let start = &text[..text.len().min(4096)];
-        let controls = start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
+        let controls =
+            start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
         let error = if self.bytes.is_empty() {
             self.error("is empty")
         } else if is_bitcode(&self.bytes) {
@@ -79,9 +80,10 @@ pub(crate) fn read_limited(name: &Path, opened: io::Result<impl Read>) -> Result
     let mut bytes = Vec::new();
     match opened.and_then(|reader| reader.take(limit + 1).read_to_end(&mut bytes)) {
         Err(why) => Err(Error::new(ErrorKind::File, format!("cannot read '{name}': {why}"))),
-        Ok(size) if size as u64 > limit => {
-            Err(Error::new(ErrorKind::Limit, format!("'{name}' is past the limit of {MAX_FILE_MIB} MiB for a file")))
-        }
+        Ok(size) if size as u64 > limit => Err(Error::new(
+            ErrorKind::Limit,
+            format!("'{name}' is past the limit of {MAX_FILE_MIB} MiB for a file"),
+        )),
         Ok(_) => Ok(bytes),
     }
 }

@@ -83,7 +83,11 @@ struct Job<'a, 'f, 'c> {
 
 unsafe extern "C" {
     #[expect(improper_ctypes, reason = "C++ only hands `host` back")]
-    fn vulcl_clang_compile(context: LLVMContextRef, job: &mut Job<'_, '_, '_>, clean: &mut bool) -> LLVMModuleRef;
+    fn vulcl_clang_compile(
+        context: LLVMContextRef,
+        job: &mut Job<'_, '_, '_>,
+        clean: &mut bool,
+    ) -> LLVMModuleRef;
 }
 
 /// One node of the layout of a kernel argument's struct, in pre-order. Depth 0 is the struct itself.
@@ -149,7 +153,9 @@ extern "C" fn report(host: &mut Host<'_, '_>, message: &Message) {
     match diagnostics.last_mut() {
         Some(last) if message.level == NOTE => last.notes.push(Note { message: text, location }),
         _ => {
-            let is_limit = ["past the limit", "nesting level exceeded", "nested too deeply"].iter().any(|s| text.contains(s));
+            let is_limit = ["past the limit", "nesting level exceeded", "nested too deeply"]
+                .iter()
+                .any(|s| text.contains(s));
             diagnostics.push(Diagnostic {
                 severity: if message.level < ERROR { Severity::Warning } else { Severity::Error },
                 flag: Some(message.flag.string()).filter(|flag| !flag.is_empty()),
@@ -166,7 +172,8 @@ extern "C" fn member(host: &mut Host<'_, '_>, raw: &RawMember) {
         // The struct is too large to describe.
         return host.members.retain(|member| member.argument != argument);
     }
-    let (name, type_name, canonical_name) = (raw.name.string(), raw.type_name.string(), raw.canonical_name.string());
+    let (name, type_name, canonical_name) =
+        (raw.name.string(), raw.type_name.string(), raw.canonical_name.string());
     host.members.push(Member { argument, depth, offset, size, count, name, type_name, canonical_name });
 }
 
@@ -186,14 +193,26 @@ pub(crate) fn compile<'c>(
     max_tokens: u64,
     whole_program: bool,
 ) -> Outcome<'c> {
-    let Ok(arguments) = arguments.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<Vec<_>, _>>() else {
+    let Ok(arguments) =
+        arguments.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<Vec<_>, _>>()
+    else {
         let error = Diagnostic::error(ErrorKind::Usage, "an option or a file name holds a NUL character");
         return Outcome { diagnostics: vec![error], ..Outcome::default() };
     };
     let pointers: Vec<_> = arguments.iter().map(|word| word.as_ptr()).collect();
     let mut host = Host { files, outcome: Outcome::default(), members: Vec::new(), dropping: false };
     let (arguments, argument_count) = (pointers.as_ptr(), pointers.len());
-    let mut job = Job { host: &mut host, open, report, member, kernel, arguments, argument_count, max_tokens, whole_program };
+    let mut job = Job {
+        host: &mut host,
+        open,
+        report,
+        member,
+        kernel,
+        arguments,
+        argument_count,
+        max_tokens,
+        whole_program,
+    };
     let mut clean = false;
     // SAFETY: the job outlives the call, and `Files` never moves or frees the text that it has lent.
     let module = unsafe {

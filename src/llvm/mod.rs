@@ -1,5 +1,6 @@
 //! The boundary with LLVM and Clang.
 
 pub(crate) mod clang;
+pub(crate) mod declarations;
 pub(crate) mod module;
 pub(crate) mod view;

@@ -45,8 +45,10 @@ pub(crate) fn parse<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>
     let (mut module, mut message) = (null_mut(), null_mut());
     // SAFETY: the buffer is a copy, which we dispose of; LLVM sets the module or else the message.
     unsafe {
-        let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c":".as_ptr());
-        let parse = || llvm_sys::ir_reader::LLVMParseIRInContext2(context.raw(), buffer, &mut module, &mut message);
+        let buffer =
+            LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c":".as_ptr());
+        let parse =
+            || llvm_sys::ir_reader::LLVMParseIRInContext2(context.raw(), buffer, &mut module, &mut message);
         let (failed, _) = first_error(context.raw(), parse);
         LLVMDisposeMemoryBuffer(buffer);
         if failed == 0 { Ok(Module::new(module)) } else { Err(take_message(message)) }
@@ -111,7 +113,8 @@ pub(crate) fn serialise(module: &Module<'_>, text: bool) -> Vec<u8> {
             return take_message(LLVMPrintModuleToString(module.as_mut_ptr())).into_bytes();
         }
         let buffer = llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer(module.as_mut_ptr());
-        let bytes = std::slice::from_raw_parts(LLVMGetBufferStart(buffer).cast(), LLVMGetBufferSize(buffer)).to_vec();
+        let bytes =
+            std::slice::from_raw_parts(LLVMGetBufferStart(buffer).cast(), LLVMGetBufferSize(buffer)).to_vec();
         LLVMDisposeMemoryBuffer(buffer);
         bytes
     }

@@ -378,7 +378,8 @@ pub fn command() -> Command {
 }
 
 pub(super) fn is_switch(arg: &Arg) -> bool {
-    matches!(arg.get_action(), ArgAction::SetTrue) || arg.get_value_parser().type_id() == std::any::TypeId::of::<bool>()
+    matches!(arg.get_action(), ArgAction::SetTrue)
+        || arg.get_value_parser().type_id() == std::any::TypeId::of::<bool>()
 }
 
 fn boolean(text: &str) -> Result<bool, &'static str> {
@@ -402,7 +403,8 @@ fn width() -> impl TypedValueParser<Value = u32> {
 }
 
 fn spirv_minor() -> impl TypedValueParser<Value = u8> {
-    PossibleValuesParser::new(["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"]).try_map(|text| text[2..].parse::<u8>())
+    PossibleValuesParser::new(["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"])
+        .try_map(|text| text[2..].parse::<u8>())
 }
 
 fn pass_name() -> PossibleValuesParser {

@@ -1,7 +1,9 @@
 //! Turns a command line into typed options and the files to read and write.
 
 use super::flags::{AbiFlags, Flags, HackFlags, MathFlags, StorageClass, TargetFlags};
-use super::{Arch, DiagnosticFormat, Feature, Format, Language, Options, Standard, Warnings, command, refuse, words};
+use super::{
+    Arch, DiagnosticFormat, Feature, Format, Language, Options, Standard, Warnings, command, refuse, words,
+};
 use crate::compile::{Artifact, Process, Product};
 use crate::frontend::{decode_text, read_file, read_limited};
 use crate::{Diagnostic, Error, ErrorKind, Source};
@@ -100,15 +102,17 @@ impl Invocation {
 fn read_flags(args: Vec<OsString>) -> Result<Flags, Error> {
     let command = command().no_binary_name(true);
     let args = words::normalise(&command, words::expand_response_files(args)?)?;
-    command.try_get_matches_from(args).and_then(|mut found| Flags::from_arg_matches_mut(&mut found)).map_err(|error| {
-        let text = error.render().to_string();
-        let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-        let message = lines.next().unwrap_or_default().trim_start_matches("error: ");
-        let help: Vec<_> = lines.filter(|line| line.starts_with(['[', 't'])).collect();
-        let mut error = Diagnostic::error(ErrorKind::Usage, message);
-        error.help = (!help.is_empty()).then(|| help.join("; ").replace(['[', ']'], ""));
-        error.into()
-    })
+    command.try_get_matches_from(args).and_then(|mut found| Flags::from_arg_matches_mut(&mut found)).map_err(
+        |error| {
+            let text = error.render().to_string();
+            let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+            let message = lines.next().unwrap_or_default().trim_start_matches("error: ");
+            let help: Vec<_> = lines.filter(|line| line.starts_with(['[', 't'])).collect();
+            let mut error = Diagnostic::error(ErrorKind::Usage, message);
+            error.help = (!help.is_empty()).then(|| help.join("; ").replace(['[', ']'], ""));
+            error.into()
+        },
+    )
 }
 
 fn default_output(format: Format) -> &'static str {
@@ -188,7 +192,8 @@ fn conflicts(flags: &Flags, target: &Target, listed: &[Feature], clspv: bool) ->
     let Flags { abi, legacy, language, .. } = flags;
     let standard = language.cl_std;
     let always_generic = standard == Standard::Cl2_0 || standard.is_cpp();
-    let generic = always_generic || standard == Standard::Cl3_0 && listed.contains(&Feature::GenericAddressSpace);
+    let generic =
+        always_generic || standard == Standard::Cl3_0 && listed.contains(&Feature::GenericAddressSpace);
     let narrow = language.arch.map_or(clspv, |arch| arch == Arch::Spir);
     let turned_off = |feature: &Feature| *feature != Feature::Subgroups && !feature.is_served_by(target);
     refuse(&[
@@ -201,9 +206,15 @@ fn conflicts(flags: &Flags, target: &Target, listed: &[Feature], clspv: bool) ->
         (legacy.vec3_to_vec4 && legacy.no_vec3_to_vec4, "-vec3-to-vec4 excludes -no-vec3-to-vec4"),
         (legacy.enable_opaque_pointers == Some(false), "-enable-opaque-pointers cannot be turned off"),
         (legacy.scalar_block_layout, "-scalar-block-layout is not supported"),
-        (listed.iter().any(turned_off), "-enable-feature-macros lists a feature that -fp64=0 or -images=0 turns off"),
+        (
+            listed.iter().any(turned_off),
+            "-enable-feature-macros lists a feature that -fp64=0 or -images=0 turns off",
+        ),
         (abi.pod_pushconstant && always_generic && clspv, "-pod-pushconstant excludes OpenCL C 2.0 and C++"),
-        (clspv && generic && !legacy.inline_entry_points, "the generic address space needs -inline-entry-points"),
+        (
+            clspv && generic && !legacy.inline_entry_points,
+            "the generic address space needs -inline-entry-points",
+        ),
         (clspv && legacy.rewrite_packed_structs && !target.int8, "-rewrite-packed-structs excludes -int8=0"),
     ])
 }
@@ -222,7 +233,8 @@ fn features(list: Option<&str>, clspv: bool) -> Result<Vec<Feature>, Error> {
             return Err(Error::new(ErrorKind::Conflict, format!("the feature '{name}' is not supported")));
         }
         known.copied().ok_or_else(|| {
-            let names: Vec<_> = Feature::value_variants().iter().map(|feature| feature.macro_name()).collect();
+            let names: Vec<_> =
+                Feature::value_variants().iter().map(|feature| feature.macro_name()).collect();
             let error = Diagnostic::error(ErrorKind::Conflict, format!("unknown feature '{name}'"));
             error.suggest(name, "", names.iter().map(String::as_str)).into()
         })
@@ -237,15 +249,20 @@ pub fn read_target(name: &OsStr) -> Result<Target, Error> {
         return Ok(preset);
     }
     if !path.exists() {
-        let error = Diagnostic::error(ErrorKind::Usage, format!("the target '{shown}' is no file and no preset"));
+        let error =
+            Diagnostic::error(ErrorKind::Usage, format!("the target '{shown}' is no file and no preset"));
         return Err(error.with_help(format!("the presets are {}", Target::PRESETS.join(", "))).into());
     }
     let text = decode_text(read_file(path)?);
-    let invalid = |why: String| Error::new(ErrorKind::File, format!("the target file '{shown}' is not valid: {why}"));
-    let target: Target = serde_json::from_str(&String::from_utf8_lossy(&text)).map_err(|why| invalid(why.to_string()))?;
+    let invalid =
+        |why: String| Error::new(ErrorKind::File, format!("the target file '{shown}' is not valid: {why}"));
+    let target: Target =
+        serde_json::from_str(&String::from_utf8_lossy(&text)).map_err(|why| invalid(why.to_string()))?;
     match target.version {
         0..=Target::VERSION => Ok(target),
-        version => Err(invalid(format!("its version is {version}, and the newest known is {}", Target::VERSION))),
+        version => {
+            Err(invalid(format!("its version is {version}, and the newest known is {}", Target::VERSION)))
+        }
     }
 }
 
@@ -283,7 +300,9 @@ fn target(flags: &TargetFlags, abi: &AbiFlags, math: &Math, mut target: Target) 
         *feature = flag.unwrap_or(*feature);
     }
     target.int64_atomics &= target.int64;
-    for (barred, storage) in [(&flags.no_8bit_storage, &mut target.storage8), (&flags.no_16bit_storage, &mut target.storage16)] {
+    for (barred, storage) in
+        [(&flags.no_8bit_storage, &mut target.storage8), (&flags.no_16bit_storage, &mut target.storage16)]
+    {
         storage.ssbo &= !barred.contains(&StorageClass::Ssbo);
         storage.ubo &= !barred.contains(&StorageClass::Ubo);
         storage.push_constant &= !barred.contains(&StorageClass::Pushconstant);
@@ -327,8 +346,8 @@ fn abi(flags: &AbiFlags, standard: Standard, clspv: bool) -> Abi {
     abi.global_offset = flags.global_offset;
     abi.global_offset_push_constant = flags.global_offset_push_constant;
     abi.work_dim = flags.work_dim.unwrap_or(true);
-    abi.non_uniform =
-        (flags.cl_arm_non_uniform_work_group_size || standard >= Standard::Cl2_0) && !flags.cl_uniform_work_group_size;
+    abi.non_uniform = (flags.cl_arm_non_uniform_work_group_size || standard >= Standard::Cl2_0)
+        && !flags.cl_uniform_work_group_size;
     abi.kernel_arg_info = flags.cl_kernel_arg_info;
     abi.printf = flags.enable_printf.unwrap_or(!clspv);
     abi.printf_buffer_size = flags.printf_buffer_size.unwrap_or(abi.printf_buffer_size);

@@ -235,17 +235,31 @@ impl Options {
         let Self { abi, math, target, .. } = self;
         let pushed = abi.pod_placement == PodPlacement::PushConstant;
         let physical = abi.physical_storage_buffers;
-        let lacks = |widths: vulcl_reflection::FloatWidths| widths.f16 && !target.float16 || widths.f64 && !target.float64;
+        let lacks = |widths: vulcl_reflection::FloatWidths| {
+            widths.f16 && !target.float16 || widths.f64 && !target.float64
+        };
         let both = |bits| math.preserve_denormals.has(bits) && math.flush_denormals.has(bits);
         refuse(&[
             (pushed && !abi.cluster_pods, "-pod-pushconstant needs -cluster-pod-kernel-args"),
-            (pushed && abi.global_offset_push_constant, "-pod-pushconstant excludes -global-offset-push-constant"),
+            (
+                pushed && abi.global_offset_push_constant,
+                "-pod-pushconstant excludes -global-offset-push-constant",
+            ),
             (physical && abi.constant_args_ubo, "-physical-storage-buffers excludes -constant-args-ubo"),
-            (physical && !target.buffer_device_address, "-physical-storage-buffers needs a target with device addresses"),
+            (
+                physical && !target.buffer_device_address,
+                "-physical-storage-buffers needs a target with device addresses",
+            ),
             (lacks(math.round_to_even), "-rounding-mode-rte lists a width that is turned off"),
             (lacks(math.khr_fma), "-spv-khr-fma lists a width that is turned off"),
-            ([16, 32, 64].into_iter().any(both), "-denorm-preserve and -denorm-flush-to-zero list the same width"),
-            (!matches!(target.spirv_version, (1, 0..=6)), "the target's SPIR-V version must be from 1.0 to 1.6"),
+            (
+                [16, 32, 64].into_iter().any(both),
+                "-denorm-preserve and -denorm-flush-to-zero list the same width",
+            ),
+            (
+                !matches!(target.spirv_version, (1, 0..=6)),
+                "the target's SPIR-V version must be from 1.0 to 1.6",
+            ),
         ])
     }
 }

@@ -47,7 +47,8 @@ pub(super) fn expand_response_files(mut pending: Vec<OsString>) -> Result<Vec<Os
     let mut words = Vec::new();
     let mut files = 0;
     while let Some(word) = pending.pop() {
-        let Some(path) = word.as_bytes().strip_prefix(b"@").map(|path| Path::new(OsStr::from_bytes(path))) else {
+        let Some(path) = word.as_bytes().strip_prefix(b"@").map(|path| Path::new(OsStr::from_bytes(path)))
+        else {
             words.push(word);
             continue;
         };
@@ -80,7 +81,8 @@ fn split<'a, 'w>(command: &'a Command, word: &'w [u8]) -> Result<(&'a Arg, Optio
     // `-Werror=NAME` is a warning option, not a value for `-Werror`.
     let is_warning = name == b"Werror" && value.is_some_and(|value| value.len() > 5 || value.contains(&b'-'));
     let whole = find(command, name).filter(|_| !is_warning).map(|arg| (arg, value));
-    let joined = |prefix: &str| Some((find(command, prefix.as_bytes())?, Some(word.strip_prefix(prefix.as_bytes())?)));
+    let joined =
+        |prefix: &str| Some((find(command, prefix.as_bytes())?, Some(word.strip_prefix(prefix.as_bytes())?)));
     whole.or_else(|| JOINED.into_iter().find_map(joined)).ok_or_else(|| {
         let name = String::from_utf8_lossy(name);
         let known = command.get_arguments().flat_map(long_names).chain(["help", "version"]);
@@ -107,7 +109,9 @@ pub(super) fn normalise(command: &Command, words: Vec<OsString>) -> Result<Vec<O
         let value = match value {
             Some(value) => OsStr::from_bytes(value).to_owned(),
             None if is_switch(arg) => "1".into(),
-            None => words.next().ok_or_else(|| usage(format!("the option '{}' needs a value", word.display())))?,
+            None => {
+                words.next().ok_or_else(|| usage(format!("the option '{}' needs a value", word.display())))?
+            }
         };
         let mut option = OsString::from(format!("--{}=", arg.get_long().unwrap_or_default()));
         option.push(value);
