@@ -12,8 +12,6 @@
 mod adapt;
 mod async_copy;
 mod convert;
-#[path = "../llvm/declarations.rs"]
-mod declarations;
 mod loader;
 mod settings;
 mod shuffle;
@@ -26,7 +24,7 @@ use inkwell::module::{Linkage, Module};
 use rustc_hash::FxHashSet;
 use vulcl_passes::{Config, Error};
 
-use declarations::declarations;
+use crate::llvm::declarations::declarations;
 use loader::Loader;
 use settings::Settings;
 use signature::{Parameter, Signature};
