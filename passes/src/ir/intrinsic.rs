@@ -52,6 +52,8 @@ pub enum Intrinsic {
     MaxNum,
     Minimum,
     Maximum,
+    MinimumNum,
+    MaximumNum,
     /// \[a\]: whether it is in one of the classes of LLVM's mask.
     IsFpClass(u16),
 }
@@ -94,8 +96,10 @@ impl Intrinsic {
             "trunc" => Trunc,
             "round" => Round,
             "roundeven" | "rint" | "nearbyint" => RoundEven,
-            "minnum" | "minimumnum" => MinNum,
-            "maxnum" | "maximumnum" => MaxNum,
+            "minnum" => MinNum,
+            "minimumnum" => MinimumNum,
+            "maxnum" => MaxNum,
+            "maximumnum" => MaximumNum,
             "minimum" => Minimum,
             "maximum" => Maximum,
             _ => return None,
