@@ -30,7 +30,7 @@ OUTLINED T pow_at_edges(T x, T y, T p, T rounded) {
   return is_odd(y) ? COPYSIGN(magnitude, x) : magnitude;
 }
 
-OUTLINED T accurate_pow(T x, T y) {
+OUTLINED T general_pow(T x, T y) {
   T2 parts = split_product(y, extended_log2(ABS(x)));
   T p = rough_exp2(parts.y);
   return LIKELY(is_plain_power(x, y, parts.x)) ? plain_power(p, parts.x) : pow_at_edges(x, y, p, parts.x);
@@ -53,8 +53,18 @@ OUTLINED T extended_power(T x, T y, T y_low, int odd) {
 
 HELPER bool is_small_power(int n) { return (uint)n <= 4; }
 
+HELPER T small_power(T x, int n) { return (n & 1 ? x : 1) * (n == 4 ? (x * x) * (x * x) : n & 2 ? x * x : 1); }
+
+// Whether y is a small power that is known when compiling. Other calls pay nothing for the test.
+HELPER bool is_literal_power(T y) {
+  bool small = y >= 0 && y <= 4 && y == TRUNC(y);
+  return __vulcl_is_constant(small) && small;
+}
+
+HELPER T accurate_pow(T x, T y) { return is_literal_power(y) ? small_power(x, y) : general_pow(x, y); }
+
 HELPER T accurate_pown(T x, int n) {
-  if (is_small_power(n)) return (n & 1 ? x : 1) * (n == 4 ? (x * x) * (x * x) : n & 2 ? x * x : 1);
+  if (is_small_power(n)) return small_power(x, n);
   // A float cannot hold every int.
   int low = PICK(n % 256 * (n > 1 << 24 || n < -(1 << 24)), 0);
   return extended_power(x, (T)(n - low), (T)low, n & 1);
