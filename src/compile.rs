@@ -213,8 +213,11 @@ impl Job<'_> {
         }
         match lowered {
             Ok(produced) => {
-                let words = produced.words;
-                let words = if options.strip_reflection { crate::strip::non_semantic(&words) } else { words };
+                let mut words = produced.words;
+                if options.strip_reflection {
+                    words = vulcl_reflection::strip(&words)
+                        .map_err(|why| Diagnostic::bug("strip", &why.to_string()))?;
+                }
                 Ok(Some(Artifact::Spirv(words, Box::new(produced.reflection))))
             }
             Err(errors) => {

@@ -21,7 +21,6 @@ mod lower;
 mod optimize;
 mod options;
 mod producer;
-mod strip;
 
 pub use compile::{Output, compile};
 pub use diagnostics::{Diagnostic, Error, ErrorKind, Excerpt, Location, Note, Severity};
@@ -34,8 +33,5 @@ pub use vulcl_reflection::{self as reflection, Reflection, Target};
 #[doc(hidden)]
 pub mod driver {
     pub use crate::compile::{Artifact, Process, Product, STACK_SIZE, build};
-    pub use crate::frontend::decode_text;
-    pub use crate::options::{
-        DEFAULT_MAX_MEMORY_MIB, DiagnosticFormat, Invocation, command, read_target, split_words,
-    };
+    pub use crate::options::{DEFAULT_MAX_MEMORY_MIB, DiagnosticFormat, Invocation, command, split_words};
 }

@@ -5,7 +5,7 @@ use super::report::{Reporter, print_text};
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use vulcl::driver::{Process, STACK_SIZE};
 use vulcl::{Diagnostic, ErrorKind};
@@ -17,7 +17,7 @@ const SIGNALS: [c_int; 6] =
 struct LastWords(String, u8);
 
 static REPORTER: OnceLock<Reporter> = OnceLock::new();
-static ON_CRASH: Mutex<Option<LastWords>> = Mutex::new(None);
+static ON_CRASH: Mutex<Option<(ErrorKind, LastWords)>> = Mutex::new(None);
 static ON_OVERFLOW: OnceLock<LastWords> = OnceLock::new();
 /// An address near the top of the compiler's stack.
 static STACK_TOP: AtomicUsize = AtomicUsize::new(0);
@@ -63,15 +63,20 @@ fn on_step(step: &'static str) {
         }
         _ => Diagnostic::bug(step, "it crashed"),
     };
-    let words = LastWords::new(cause);
-    if let Ok(mut slot) = ON_CRASH.lock() {
-        *slot = Some(words);
-    }
+    blame(cause);
 }
 
-fn crash() {
-    if let Some(words) = ON_CRASH.try_lock().ok().as_deref().and_then(Option::as_ref) {
-        words.exit();
+/// Sets what a crash from now on is put down to.
+fn blame(cause: Diagnostic) {
+    let words = (cause.kind, LastWords::new(cause));
+    *ON_CRASH.lock().unwrap_or_else(PoisonError::into_inner) = Some(words);
+}
+
+/// If several threads crash at once, the first one speaks and the others wait for the end.
+fn crash() -> ! {
+    match &*ON_CRASH.lock().unwrap_or_else(PoisonError::into_inner) {
+        Some((_, words)) => words.exit(),
+        None => LastWords(String::new(), 1).exit(),
     }
 }
 
@@ -79,21 +84,40 @@ extern "C" fn on_signal(_: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
     // SAFETY: the kernel passes a valid `info` to a handler with `SA_SIGINFO`.
     let depth = STACK_TOP.load(Relaxed).wrapping_sub(unsafe { (*info).si_addr() }.addr());
     match ON_OVERFLOW.get() {
-        Some(words) if depth.abs_diff(STACK_SIZE) < 1 << 20 => words.exit(),
+        Some(words) if COMPILING.load(Relaxed) && depth.abs_diff(STACK_SIZE) < 1 << 20 => words.exit(),
         _ => crash(),
     }
 }
 
 extern "C" fn on_llvm_error(reason: *const c_char) {
-    // SAFETY: LLVM passes a C string.
-    let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
-    if ON_CRASH
-        .try_lock()
-        .is_ok_and(|words| words.as_ref().is_some_and(|words| words.0.contains("a fault in")))
-    {
-        LastWords::new(Diagnostic::bug("llvm", reason.trim())).exit();
+    if ON_CRASH.lock().is_ok_and(|slot| matches!(*slot, Some((ErrorKind::Bug, _)))) {
+        // SAFETY: LLVM passes a C string.
+        blame(Diagnostic::bug("llvm", unsafe { CStr::from_ptr(reason) }.to_string_lossy().trim()));
     }
     crash();
+}
+
+fn with_handlers<T>(action: impl FnOnce() -> T) -> T {
+    // SAFETY: a zeroed `sigaction` is valid, and Rust gives each of its threads a stack for signals.
+    let old_actions = SIGNALS.map(|signal| unsafe {
+        let [mut new, mut old]: [libc::sigaction; 2] = std::mem::zeroed();
+        new.sa_sigaction = on_signal as *const () as usize;
+        new.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+        libc::sigaction(signal, &new, &mut old);
+        old
+    });
+    let result = action();
+    for (signal, old) in SIGNALS.into_iter().zip(&old_actions) {
+        // SAFETY: this puts back what was there before.
+        unsafe { libc::sigaction(signal, old, null_mut()) };
+    }
+    result
+}
+
+/// While `action` runs, a crash prints `message` as an error and exits with status 1.
+pub fn on_crash<T>(message: &str, action: impl FnOnce() -> T) -> T {
+    blame(Diagnostic::error(ErrorKind::File, message));
+    with_handlers(action)
 }
 
 fn resident_mib() -> Option<u64> {
@@ -116,7 +140,7 @@ fn watch_memory(limit_mib: u64) {
     }
 }
 
-/// Runs `build` under the guards. A Vulkan driver that runs afterwards gets the old handlers back.
+/// Runs `build` under the guards.
 pub fn run<T>(
     reporter: Reporter,
     max_memory_mib: u32,
@@ -138,31 +162,19 @@ pub fn run<T>(
             place.inspect(|place| print_text(&format!("note: a panic at {place}\n")));
         }));
     }
-    // SAFETY: a zeroed `sigaction` is valid, and Rust gives each of its threads a stack for signals.
-    let old_actions = SIGNALS.map(|signal| unsafe {
-        let [mut action, mut old]: [libc::sigaction; 2] = std::mem::zeroed();
-        action.sa_sigaction = on_signal as *const () as usize;
-        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESETHAND;
-        libc::sigaction(signal, &action, &mut old);
-        old
-    });
-    // SAFETY: the handler is a plain function, and is removed below.
-    unsafe { llvm_sys::error_handling::LLVMInstallFatalErrorHandler(Some(on_llvm_error)) };
+    // SAFETY: the handler is a plain function, and takes the place of any before it.
+    unsafe {
+        llvm_sys::error_handling::LLVMResetFatalErrorHandler();
+        llvm_sys::error_handling::LLVMInstallFatalErrorHandler(Some(on_llvm_error))
+    };
     COMPILING.store(true, Relaxed);
     // Without its thread the memory limit lapses, which is no reason to fail.
     let _ = std::thread::Builder::new().spawn(move || watch_memory(max_memory_mib.into()));
 
     let mut process = Process { on_step: Some(on_step), skip_teardown: true, ..Process::default() };
-    let result = build(&mut process);
+    let result = with_handlers(|| build(&mut process));
 
     COMPILING.store(false, Relaxed);
     std::panic::set_hook(panic_hook);
-    // SAFETY: this puts back what was there before.
-    unsafe {
-        llvm_sys::error_handling::LLVMResetFatalErrorHandler();
-        for (signal, old) in SIGNALS.into_iter().zip(&old_actions) {
-            libc::sigaction(signal, old, null_mut());
-        }
-    }
     (result, process)
 }

@@ -4,6 +4,8 @@ mod guard;
 pub mod output;
 mod report;
 
+pub use guard::on_crash;
+
 use clap::{Command, FromArgMatches, Subcommand};
 use report::Reporter;
 use std::ffi::OsString;

@@ -1,13 +1,14 @@
 //! Turns the inputs into one linked LLVM module.
 
+mod advice;
 mod environment;
 mod files;
 mod kernels;
 mod source;
 
 pub(crate) use files::Files;
-pub use source::{Source, decode_text};
-pub(crate) use source::{read_file, read_limited};
+pub use source::Source;
+pub(crate) use source::{decode_text, read_file, read_limited};
 
 use crate::llvm::{clang, module};
 use crate::{Arch, DebugLevel, Diagnostic, Error, ErrorKind, Options};
@@ -53,8 +54,10 @@ impl FrontEnd<'_> {
             name.file_name().unwrap_or_default().into(),
             name.into(),
         ]);
-        let outcome = clang::compile(context, self.files, &arguments, MAX_TOKENS, alone && !self.is_output);
+        let mut outcome =
+            clang::compile(context, self.files, &arguments, MAX_TOKENS, alone && !self.is_output);
         if !outcome.clean {
+            outcome.diagnostics.iter_mut().for_each(|said| advice::add(said, options));
             let cause = self.files.failure.take().map(|error| error.diagnostics).unwrap_or_default();
             return Err(Error { diagnostics: cause.into_iter().chain(outcome.diagnostics).collect() });
         }

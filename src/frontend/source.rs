@@ -90,7 +90,7 @@ pub(crate) fn read_limited(name: &Path, opened: io::Result<impl Read>) -> Result
 
 /// Turns UTF-16 and UTF-32 into UTF-8 and every line ending into `\n`, and drops a byte-order mark and
 /// end-of-file padding. Other bytes stay, so a Latin-1 string literal keeps its value.
-pub fn decode_text(bytes: Vec<u8>) -> Vec<u8> {
+pub(crate) fn decode_text(bytes: Vec<u8>) -> Vec<u8> {
     // Without a mark, an ASCII first character shows the width and the order.
     let mut text = match bytes[..] {
         [0xff, 0xfe, 0, 0, ..] | [1..=127, 0, 0, 0, ..] => utf32(&bytes, u32::from_le_bytes),

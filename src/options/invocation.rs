@@ -5,7 +5,7 @@ use super::{
     Arch, DiagnosticFormat, Feature, Format, Language, Options, Standard, Warnings, command, refuse, words,
 };
 use crate::compile::{Artifact, Process, Product};
-use crate::frontend::{decode_text, read_file, read_limited};
+use crate::frontend::{read_file, read_limited};
 use crate::{Diagnostic, Error, ErrorKind, Source};
 use clap::{FromArgMatches, ValueEnum};
 use std::ffi::{OsStr, OsString};
@@ -243,7 +243,7 @@ fn features(list: Option<&str>, clspv: bool) -> Result<Vec<Feature>, Error> {
 }
 
 /// A preset, or else the target file at that path.
-pub fn read_target(name: &OsStr) -> Result<Target, Error> {
+fn read_target(name: &OsStr) -> Result<Target, Error> {
     let (path, shown) = (Path::new(name), name.to_string_lossy());
     if let Some(preset) = Target::preset(&shown) {
         return Ok(preset);
@@ -253,17 +253,7 @@ pub fn read_target(name: &OsStr) -> Result<Target, Error> {
             Diagnostic::error(ErrorKind::Usage, format!("the target '{shown}' is no file and no preset"));
         return Err(error.with_help(format!("the presets are {}", Target::PRESETS.join(", "))).into());
     }
-    let text = decode_text(read_file(path)?);
-    let invalid =
-        |why: String| Error::new(ErrorKind::File, format!("the target file '{shown}' is not valid: {why}"));
-    let target: Target =
-        serde_json::from_str(&String::from_utf8_lossy(&text)).map_err(|why| invalid(why.to_string()))?;
-    match target.version {
-        0..=Target::VERSION => Ok(target),
-        version => {
-            Err(invalid(format!("its version is {version}, and the newest known is {}", Target::VERSION)))
-        }
-    }
+    Target::from_json(&read_file(path)?).map_err(|why| Error::new(ErrorKind::File, format!("{shown}:{why}")))
 }
 
 /// What clspv assumes of a device, less what clvk would refuse.

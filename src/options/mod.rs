@@ -5,7 +5,7 @@ mod invocation;
 mod words;
 
 pub use flags::{DEFAULT_MAX_MEMORY_MIB, DiagnosticFormat, Format, command};
-pub use invocation::{Invocation, read_target};
+pub use invocation::Invocation;
 pub use words::split_words;
 
 use crate::{Error, ErrorKind, Source};

@@ -110,7 +110,10 @@ pub fn skip(reason: &str) {
 /// True on lavapipe before Mesa 25, after listing the test as skipped because that driver `lacks` something.
 pub fn skip_on_old_driver(lacks: &str) -> bool {
     let info = device().info();
-    let mesa = info.driver.split_once("Mesa ").and_then(|(_, version)| version.split('.').next()?.parse::<u32>().ok());
+    let mesa = info
+        .driver
+        .split_once("Mesa ")
+        .and_then(|(_, version)| version.split('.').next()?.parse::<u32>().ok());
     let old = info.name.contains("llvmpipe") && mesa.is_some_and(|major| major < 25);
     if old {
         skip(&format!("lavapipe of {} lacks {lacks}", info.driver));

@@ -10,6 +10,7 @@ A test is listed as unsupported if it REQUIRES a feature that is missing:
 
 recent-driver       a Vulkan driver other than lavapipe before Mesa 25
 recent-spirv-tools  SPIRV-Tools of 2025 or later
+c-library           libvulcl_clspv.so in %libdir, from `cargo build --workspace`
 clang-14            that compiler, for bitcode with typed pointers
 """
 
@@ -54,6 +55,7 @@ checked = shlex.quote(str(here / "compile"))
 settings.substitutions += [
     ("%vulcl", shlex.quote(vulcl)),
     ("%clspv", f"{shlex.quote(vulcl)} --compat=clspv"),
+    ("%libdir", shlex.quote(os.path.dirname(vulcl))),
     ("%compile", checked),
     ("%disasm", f"{checked} --disassemble"),
 ]
@@ -64,5 +66,7 @@ if not driver or int(driver[1]) >= 25:
 tools = re.search(r"v(\d{4})\.", output_of("spirv-val", "--version"))
 if tools and int(tools[1]) >= 2025:
     settings.available_features.add("recent-spirv-tools")
+if Path(vulcl).with_name("libvulcl_clspv.so").exists():
+    settings.available_features.add("c-library")
 if shutil.which("clang-14"):
     settings.available_features.add("clang-14")
