@@ -28,6 +28,7 @@ pub struct Config {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum OptLevel {
     O0,
     O1,
@@ -37,6 +38,7 @@ pub enum OptLevel {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum DebugLevel {
     #[default]
     None,
@@ -46,6 +48,7 @@ pub enum DebugLevel {
 
 /// Where arguments that are passed by value go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PodPlacement {
     #[default]
     Automatic,
@@ -55,21 +58,35 @@ pub enum PodPlacement {
 
 /// The options that change what a host must do. The size budgets and storage widths are the target's.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Abi {
+    /// Gather a kernel's by-value arguments into one block.
     pub cluster_pods: bool,
+    /// Where by-value arguments go.
     pub pod_placement: PodPlacement,
+    /// `constant` pointer arguments are uniform buffers.
     pub constant_args_ubo: bool,
+    /// Uniform buffers follow the layout rules of storage buffers.
     pub std430_ubo_layout: bool,
+    /// Program-scope constants go in one buffer that the host fills.
     pub module_constants_in_storage_buffer: bool,
+    /// Each kernel has its own descriptor set.
     pub distinct_kernel_sets: bool,
+    /// `global` and `constant` pointers are 64-bit device addresses.
     pub physical_storage_buffers: bool,
+    /// Support a global offset.
     pub global_offset: bool,
+    /// Support a global offset, always through a push constant.
     pub global_offset_push_constant: bool,
+    /// `get_work_dim` reads a specialisation constant, and is 3 otherwise.
     pub work_dim: bool,
     /// The host may split a range into regions with different work-group sizes.
     pub non_uniform: bool,
+    /// Reflect argument types, and keep the bindings of unused arguments.
     pub kernel_arg_info: bool,
+    /// Support `printf`.
     pub printf: bool,
+    /// In bytes.
     pub printf_buffer_size: u32,
 }
 
@@ -95,17 +112,23 @@ impl Default for Abi {
 }
 
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Math {
     /// `-cl-fast-relaxed-math` or `-cl-unsafe-math-optimizations`: OpenCL's relaxed bounds apply.
     pub relaxed: bool,
+    /// Assume that no value is a NaN or an infinity.
     pub finite_only: bool,
     /// `-cl-native-math`: no bound applies.
     pub native: bool,
     /// The builtins that may be Vulkan's own instruction.
     pub native_builtins: Vec<String>,
+    /// Round float division and square root correctly.
     pub correctly_rounded_divide_sqrt: bool,
+    /// The widths that must round to nearest even.
     pub round_to_even: FloatWidths,
+    /// The widths that must keep denormals.
     pub preserve_denormals: FloatWidths,
+    /// The widths that must flush denormals to zero.
     pub flush_denormals: FloatWidths,
     /// The widths that may use `SPV_KHR_fma`.
     pub khr_fma: FloatWidths,
@@ -113,14 +136,20 @@ pub struct Math {
 
 /// Constructs that some driver gets wrong.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Workarounds {
     /// Keep the driver from optimising away the rounding of a conversion to floating point.
     pub guard_convert_to_float: bool,
+    /// Never emit `OpSMulExtended` or `OpUMulExtended`.
     pub no_mul_extended: bool,
+    /// Swap the channels of a BGRA buffer image in the shader.
     pub swap_bgra_buffer_images: bool,
     /// Clamp saturating arithmetic in at least 32 bits.
     pub wide_clamps: bool,
+    /// Express signed comparisons through other instructions.
     pub no_signed_compare: bool,
+    /// Use zero for undefined values.
     pub no_undef: bool,
+    /// Never share an image or sampler variable between arguments.
     pub no_shared_handles: bool,
 }

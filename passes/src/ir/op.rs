@@ -107,6 +107,9 @@ pub enum Op {
     /// \[the scalars of each argument in turn\]: the call `Module::printfs[n]`. Gives an `i32`.
     Printf(u32),
 
+    /// \[value\]: a source variable has this value from here on. Any pass may drop it.
+    DebugValue(u32),
+
     /// \[arguments\]: gives void, the callee's one result, or a tuple.
     Call(FuncId),
     /// \[tuple\]: one of its values. It is in the tuple's block.
@@ -240,6 +243,10 @@ pub enum AtomicOp {
     FSub,
     UIncWrap,
     UDecWrap,
+    USubCond,
+    USubSat,
+    FMinimum,
+    FMaximum,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -323,7 +330,7 @@ impl Op {
             Op::Store { .. } | Op::Copy { .. } | Op::Fill { .. } | Op::Atomic(..) | Op::Barrier { .. } => {
                 true
             }
-            Op::Printf(_) | Op::Call(_) => true,
+            Op::Printf(_) | Op::Call(_) | Op::DebugValue(_) => true,
             _ => false,
         }
     }

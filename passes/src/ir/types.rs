@@ -157,3 +157,8 @@ pub fn sign_extend(value: u128, bits: u32) -> i128 {
     let spare = 128 - bits.clamp(1, 128);
     (value << spare) as i128 >> spare
 }
+
+/// The alignment of the place `offset` bytes past one that is aligned to `align`.
+pub fn align_after(align: u32, offset: u64) -> u32 {
+    1 << (u64::from(align.max(1)) | offset).trailing_zeros()
+}

@@ -121,7 +121,7 @@ fn well_typed(module: &Module, func: &Function, inst: &Inst) -> bool {
             args.iter().copied().eq(types(callee, callee.params()))
                 && ty == Function::call_type(&callee.returns)
         }
-        (Op::Result(_), [Type::TUPLE]) => true,
+        (Op::Result(_), [Type::TUPLE]) | (Op::DebugValue(_), [_]) => true,
         (Op::Copy { .. } | Op::Fill { .. } | Op::Atomic(..) | Op::InSpace(_), [pointer, ..]) => {
             pointer.is_ptr()
         }

@@ -1,0 +1,48 @@
+//! What the program says that linking builtins and optimising would hide.
+
+use crate::llvm::view::{Opcode, Ty, TypeKind, Val, View};
+use rustc_hash::FxHashMap;
+
+pub(crate) struct SourceFacts {
+    pub(super) declared: Vec<String>,
+    pub(super) uses_64_bits: bool,
+    /// For each kernel, which of its arguments are `restrict`.
+    pub(super) restrict: FxHashMap<String, Vec<bool>>,
+}
+
+impl SourceFacts {
+    pub fn gather(module: &inkwell::module::Module<'_>) -> SourceFacts {
+        let view = View::new(module);
+        let declarations = view.functions().filter(|function| function.is_declaration());
+        let restrict = |kernel: Val| {
+            let flags = (0..).zip(kernel.params()).map(|(at, _)| kernel.has_attribute(Some(at), "noalias"));
+            (kernel.name().into_owned(), flags.collect())
+        };
+        SourceFacts {
+            declared: declarations.map(|function| plain_name(&function.name()).to_owned()).collect(),
+            uses_64_bits: view.pointer_bits() == 64
+                || view.functions().flat_map(Val::instructions).any(has_64_bits),
+            restrict: view.functions().filter(|function| function.is_kernel()).map(restrict).collect(),
+        }
+    }
+}
+
+/// Doubles count, since the library takes them apart as 64-bit integers.
+fn has_64_bits(instruction: Val) -> bool {
+    let is_wide = |ty: Ty| match ty.lane().kind() {
+        TypeKind::LLVMIntegerTypeKind => ty.lane().parameter() == 64,
+        kind => kind == TypeKind::LLVMDoubleTypeKind,
+    };
+    is_wide(instruction.ty())
+        || (instruction.opcode() == Some(Opcode::LLVMStore) && is_wide(instruction.operand(0).ty()))
+}
+
+/// A function's name without the parameter types that an overloadable one has in its symbol.
+pub(super) fn plain_name(symbol: &str) -> &str {
+    let plain = || {
+        let rest = symbol.strip_prefix("_Z")?.trim_start_matches('L');
+        let name = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        name.get(..rest[..rest.len() - name.len()].parse().ok()?)
+    };
+    plain().unwrap_or(symbol)
+}

@@ -1,1 +1,0 @@
-//! Runs LLVM's optimiser.
