@@ -7,7 +7,11 @@
 
 pub mod analysis;
 pub mod config;
+mod copies;
 mod error;
+mod memory;
+mod pointers;
+mod simplify;
 pub mod ir;
 pub mod legalize;
 pub mod pipeline;

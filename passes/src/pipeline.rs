@@ -2,18 +2,25 @@
 
 use crate::ir::{Module, Stage, verify};
 use crate::{Config, Error};
-use crate::{legalize, resources, structurize};
+use crate::{copies, legalize, memory, pointers, resources, simplify, structurize};
 use std::time::{Duration, Instant};
 
 type Pass = fn(&mut Module, &Config) -> Result<(), Error>;
 
 /// Each pass, with the stage that the module is in once it has run.
 const PASSES: &[(&str, Pass, Stage)] = &[
+    ("copies", copies::run, Stage::Imported),
     ("shapes", legalize::shapes, Stage::Shaped),
+    ("pointers", pointers::run, Stage::Rooted),
     ("resources", resources::run, Stage::Bound),
+    ("simplify", simplify::run, Stage::Bound),
+    ("merge", memory::merge::run, Stage::Bound),
+    ("memory", memory::run, Stage::Typed),
     ("intrinsics", legalize::intrinsics, Stage::Typed),
     ("floats", legalize::floats, Stage::Typed),
     ("integers", legalize::integers, Stage::Legal),
+    ("cleanup", simplify::run, Stage::Legal),
+    ("vectors", simplify::vectors::run, Stage::Legal),
     ("structurize", structurize::run, Stage::Structured),
 ];
 

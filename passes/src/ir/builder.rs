@@ -70,6 +70,16 @@ impl<'f> Builder<'f> {
         self.binary(op, a, b)
     }
 
+    /// `a + b`, with no instruction if one is 0 or both are constants.
+    pub fn add_folded(&mut self, a: Value, b: Value, flags: Flags) -> Value {
+        match (self.func.const_bits(a), self.func.const_bits(b)) {
+            (Some(x), Some(y)) => self.int(self.ty(a), x.wrapping_add(y)),
+            (Some(0), _) => b,
+            (_, Some(0)) => a,
+            _ => self.emit_with(Op::Binary(BinOp::Add), self.ty(a), &[a, b], flags),
+        }
+    }
+
     /// For lanes of at most 128 bits.
     pub fn not(&mut self, a: Value) -> Value {
         self.binary_imm(BinOp::Xor, a, u128::MAX)

@@ -191,6 +191,16 @@ impl Function {
         param
     }
 
+    /// Drops the parameters whose `keep` is false, and what the edges `incoming` pass for them.
+    pub fn retain_params(&mut self, block: Block, incoming: &[(Block, u32)], keep: &[bool]) {
+        let mut flags = keep.iter();
+        self[block].params.retain(|_| flags.next() == Some(&true));
+        for &(from, edge) in incoming {
+            let mut flags = keep.iter();
+            self[from].term.edges[edge as usize].args.retain(|_| flags.next() == Some(&true));
+        }
+    }
+
     pub fn ty(&self, value: Value) -> Type {
         self[value].ty
     }

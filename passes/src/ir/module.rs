@@ -197,6 +197,8 @@ pub struct Object {
     pub init: Option<Data>,
     /// No other argument reaches this buffer.
     pub restrict: bool,
+    /// A function reaches it through a pointer that it did not make. Set by `pointers`.
+    pub shared: bool,
     pub storage: Storage,
     pub loc: Loc,
 }
@@ -210,7 +212,7 @@ impl Object {
         align: u32,
     ) -> Object {
         let (storage, loc) = (Storage::Unassigned, Loc::default());
-        Object { name: name.into(), space, origin, size, align, init: None, restrict: false, storage, loc }
+        Object { name: name.into(), space, origin, size, align, init: None, restrict: false, shared: false, storage, loc }
     }
 }
 

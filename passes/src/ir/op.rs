@@ -52,6 +52,8 @@ pub enum Op {
     PtrAdd,
     /// \[pointer\]: whether it points into an object of this space.
     InSpace(Space),
+    /// \[pointer\]: its distance from the start of its object.
+    OffsetOf,
     /// \[byte offset of pointer width\]: that place in the object.
     At(ObjectId),
     /// \[`i32` index\] or \[`i32` index, `i32` lane\]: an element of the variable, or one lane of it.

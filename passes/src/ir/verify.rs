@@ -122,7 +122,7 @@ fn well_typed(module: &Module, func: &Function, inst: &Inst) -> bool {
                 && ty == Function::call_type(&callee.returns)
         }
         (Op::Result(_), [Type::TUPLE]) | (Op::DebugValue(_), [_]) => true,
-        (Op::Copy { .. } | Op::Fill { .. } | Op::Atomic(..) | Op::InSpace(_), [pointer, ..]) => {
+        (Op::Copy { .. } | Op::Fill { .. } | Op::Atomic(..) | Op::InSpace(_) | Op::OffsetOf, [pointer, ..]) => {
             pointer.is_ptr()
         }
         (
@@ -167,7 +167,7 @@ fn type_allowed(stage: Stage, ty: Type, is_place: bool) -> bool {
 fn allowed(stage: Stage, func: &Function, inst: &Inst) -> bool {
     let gone_at = match inst.op {
         Op::Copy { .. } | Op::Fill { .. } => Some(Stage::Shaped),
-        Op::InSpace(_) | Op::Cast(Cast::PtrToInt) => Some(Stage::Rooted),
+        Op::InSpace(_) | Op::OffsetOf | Op::Cast(Cast::PtrToInt) => Some(Stage::Rooted),
         Op::Query(_) | Op::Printf(_) => Some(Stage::Bound),
         Op::At(_) | Op::SizeOf(_) => Some(Stage::Typed),
         Op::Intrinsic(_) => Some(Stage::Legal),

@@ -1,0 +1,139 @@
+//! Divides byte offsets by element sizes, by undoing the multiplication that made them.
+//!
+//! `(%i * 4 + 8) / 4` becomes `%i + 2`, and a loop parameter that counts bytes gets a twin that counts
+//! elements. Indices have 32 bits, so with 64-bit pointers this narrows the arithmetic too. A 32-bit
+//! operation is taken apart only if it cannot wrap, since division would expose the bits that it lost.
+
+use crate::analysis::Congruence;
+use crate::ir::*;
+use rustc_hash::FxHashMap;
+
+/// How deep an offset's expression is followed before the rest is simply shifted.
+const MAX_DEPTH: u32 = 48;
+
+pub(super) struct Indices {
+    pub congruence: Congruence,
+    known: FxHashMap<(Value, u32), Value>,
+    /// New instructions, under the value whose definition they follow.
+    after: FxHashMap<Value, Vec<Value>>,
+    /// The block and position of each parameter that edges feed.
+    params: FxHashMap<Value, (Block, usize)>,
+    /// New parameters whose arguments are still to be made: the block, the original's position, the shift.
+    twins: Vec<(Block, usize, u32)>,
+}
+
+impl Indices {
+    pub fn new(func: &Function, congruence: Congruence) -> Indices {
+        let blocks = func.layout.iter().skip(1);
+        let params = blocks.flat_map(|&block| func[block].params.iter().enumerate().map(move |(at, &param)| (param, (block, at))));
+        Indices { congruence, known: FxHashMap::default(), after: FxHashMap::default(), params: params.collect(), twins: Vec::new() }
+    }
+
+    /// `offset >> shift` as an `i32`, available wherever `offset` is.
+    pub fn shifted(&mut self, func: &mut Function, offset: Value, shift: u32) -> Value {
+        self.expand(func, offset, shift, 0).unwrap_or_else(|| self.plain(func, offset, shift, BinOp::LShr))
+    }
+
+    /// The same for a part of an offset, which may be negative.
+    fn part(&mut self, func: &mut Function, value: Value, shift: u32, depth: u32) -> Value {
+        let value = func.resolve(value);
+        self.expand(func, value, shift, depth + 1).unwrap_or_else(|| self.plain(func, value, shift, BinOp::AShr))
+    }
+
+    fn emit(&mut self, func: &mut Function, anchor: Value, op: Op, ty: Type, args: &[Value]) -> Value {
+        let value = func.values.push(Inst { loc: func[anchor].loc, ..Inst::new(op, ty, args) });
+        self.after.entry(anchor).or_default().push(value);
+        value
+    }
+
+    fn plain(&mut self, func: &mut Function, anchor: Value, shift: u32, op: BinOp) -> Value {
+        let (ty, mut value) = (func.ty(anchor), anchor);
+        if shift > 0 {
+            let amount = func.constant(ty, shift.into());
+            value = self.emit(func, anchor, Op::Binary(op), ty, &[value, amount]);
+        }
+        if ty == Type::I32 { value } else { self.emit(func, anchor, Op::Cast(Cast::Trunc), Type::I32, &[value]) }
+    }
+
+    fn expand(&mut self, func: &mut Function, value: Value, shift: u32, depth: u32) -> Option<Value> {
+        if func[value].op.is_constant() {
+            let constant = func.const_signed(value).unwrap_or(0);
+            return Some(func.constant(Type::I32, (constant >> shift) as u128));
+        }
+        if shift == 0 && func.ty(value) == Type::I32 {
+            return Some(value);
+        }
+        if let Some(&known) = self.known.get(&(value, shift)) {
+            return Some(known);
+        }
+        let result = self.take_apart(func, value, shift, Some(depth).filter(|&depth| depth < MAX_DEPTH)?)?;
+        self.known.insert((value, shift), result);
+        Some(result)
+    }
+
+    fn take_apart(&mut self, func: &mut Function, value: Value, shift: u32, depth: u32) -> Option<Value> {
+        let Inst { op, ty, args, flags, .. } = func[value].clone();
+        let is_exact = ty.bits() > 32 || flags.has(Flags::NSW);
+        let zeros = |at: usize| self.congruence.of(func, args[at]).zeros();
+        let (op, shifts) = match op {
+            Op::Binary(BinOp::Add) if is_exact && zeros(0).max(zeros(1)) >= shift => (op, [shift; 2]),
+            Op::Binary(BinOp::Or) if flags.has(Flags::DISJOINT) && zeros(0).max(zeros(1)) >= shift => (Op::Binary(BinOp::Add), [shift; 2]),
+            Op::Binary(BinOp::Sub) if is_exact && zeros(1) >= shift => (op, [shift; 2]),
+            Op::Binary(BinOp::And | BinOp::Or | BinOp::Xor) if shift == 0 => (op, [0; 2]),
+            Op::Binary(BinOp::Mul) if is_exact && zeros(0) + zeros(1) >= shift => {
+                (op, [shift.saturating_sub(zeros(1)), zeros(1).min(shift)])
+            }
+            Op::Binary(BinOp::Shl) if is_exact => {
+                let by = func.const_bits(args[1]).filter(|&by| by < 32)? as u32;
+                let (rest, amount) = (self.part(func, args[0], shift.saturating_sub(by), depth), by.saturating_sub(shift));
+                let amount = func.constant(Type::I32, amount.into());
+                return Some(self.emit(func, value, op, Type::I32, &[rest, amount]));
+            }
+            Op::Cast(Cast::SExt) if func.ty(args[0]) == Type::I32 => return Some(self.part(func, args[0], shift, depth)),
+            Op::Cast(Cast::ZExt) if func.ty(args[0]) == Type::I32 => {
+                let narrow = func.resolve(args[0]);
+                return (!func[narrow].op.is_constant()).then(|| self.plain(func, narrow, shift, BinOp::LShr));
+            }
+            Op::Cast(Cast::SExt | Cast::ZExt) if shift == 0 && func.ty(args[0]).bits() < 32 => {
+                return Some(self.emit(func, value, op, Type::I32, &args));
+            }
+            Op::Select if self.congruence.of(func, value).zeros() >= shift => {
+                let [yes, no] = [1, 2].map(|at| self.part(func, args[at], shift, depth));
+                return Some(self.emit(func, value, op, Type::I32, &[args[0], yes, no]));
+            }
+            Op::Param if self.congruence.of(func, value).zeros() >= shift => {
+                let &(block, position) = self.params.get(&value)?;
+                self.twins.push((block, position, shift));
+                return Some(func.add_param(block, Type::I32));
+            }
+            _ => return None,
+        };
+        let parts = [0, 1].map(|at| self.part(func, args[at], shifts[at], depth));
+        Some(self.emit(func, value, op, Type::I32, &parts))
+    }
+
+    /// Feeds the new parameters, and puts the new instructions in their blocks.
+    pub fn finish(mut self, func: &mut Function) {
+        let cfg = crate::analysis::Cfg::new(func);
+        // Feeding one twin can ask for more. They are fed in the order of their parameters.
+        let mut next = 0;
+        while let Some(&(block, position, shift)) = self.twins.get(next) {
+            next += 1;
+            for &(from, edge) in cfg.incoming(block) {
+                let passed = func[from].term.edges[edge as usize].args[position];
+                let index = self.part(func, passed, shift, 0);
+                func[from].term.edges[edge as usize].args.push(index);
+            }
+        }
+        for block in cfg.order {
+            let old = std::mem::take(&mut func[block].insts);
+            let mut insts: Vec<Value> = func[block].params.iter().filter_map(|param| self.after.remove(param)).flatten().collect();
+            for value in old {
+                insts.push(value);
+                insts.extend(self.after.remove(&value).into_iter().flatten());
+            }
+            func[block].insts = insts;
+        }
+        func.resolve_aliases();
+    }
+}

@@ -1,0 +1,329 @@
+//! Finds the objects that each pointer can point into.
+//!
+//! A function is analysed once for each list of root sets that it is called with: an *instance*. Memory is
+//! one set for each object, the roots whose addresses may lie in it. Addresses also travel as numbers, in
+//! copies and unions, so where a kernel reads pointers from memory every value has a set, not just
+//! pointers. An integer that is cast to a pointer can reach any root whose address the kernel takes.
+//!
+//! Memory that outlives a launch can hold addresses that another kernel stored. Those of program-scope
+//! objects are the same in every kernel; a buffer argument's means nothing to the next launch.
+
+use super::admits;
+use super::sets::{Set, Sets};
+use crate::ir::*;
+use rustc_hash::FxHashMap;
+
+entity!(InstanceId, "instance");
+
+/// How many instructions a kernel's instances may add up to before their argument sets are merged.
+const BUDGET: usize = 400_000;
+
+pub(super) struct Instance {
+    pub function: FuncId,
+    pub roots: SecondaryMap<Value, Set>,
+    pub returns: Vec<Set>,
+    pub callees: FxHashMap<Value, InstanceId>,
+    /// The roots whose addresses this function computes or looks for.
+    pub addressed: Set,
+    /// Once it is lowered, the positions of the parameters and results that have a tag.
+    pub tagged_params: Vec<usize>,
+    pub tagged_results: Vec<usize>,
+}
+
+pub(super) struct Analysis {
+    pub sets: Sets,
+    pub absolute: ObjectId,
+    pub instances: PrimaryMap<InstanceId, Instance>,
+    kernels: Vec<InstanceId>,
+}
+
+/// The kernel, if the result depends on its memory; the function; its parameters' sets.
+type Key = (Option<usize>, FuncId, Vec<Set>);
+
+struct Solver<'a> {
+    module: &'a Module,
+    result: Analysis,
+    /// The functions that turn pointers into numbers or back, themselves or in a callee.
+    open: EntitySet<FuncId>,
+    /// Those of them that turn numbers into pointers.
+    decodes: EntitySet<FuncId>,
+    known: FxHashMap<Key, InstanceId>,
+    /// The program-scope objects whose addresses may be in global memory when a kernel starts.
+    persistent: Set,
+    kernel: KernelState,
+}
+
+#[derive(Default)]
+struct KernelState {
+    /// Set if this kernel's memory is followed.
+    index: Option<usize>,
+    contents: FxHashMap<ObjectId, Set>,
+    escaped: Set,
+    changed: bool,
+    instances: Vec<Key>,
+    spent: usize,
+    merged: FxHashMap<FuncId, Vec<Set>>,
+}
+
+pub(super) fn analyze(module: &Module, absolute: ObjectId) -> Analysis {
+    let result = Analysis { sets: Sets::new(), absolute, instances: PrimaryMap::new(), kernels: Vec::new() };
+    let (open, decodes, known, persistent, kernel) = Default::default();
+    let mut solver = Solver { module, result, open, decodes, known, persistent, kernel };
+    solver.classify_functions();
+    let variables = module.objects.values().filter(|object| object.space == Space::Global);
+    solver.persistent = solver.result.sets.of(variables.flat_map(relocation_targets).collect());
+    loop {
+        let before = solver.persistent;
+        solver.result.kernels = (0..module.kernels.len()).map(|index| solver.solve_kernel(index)).collect();
+        if solver.persistent == before {
+            return solver.result;
+        }
+    }
+}
+
+fn relocation_targets(object: &Object) -> impl Iterator<Item = ObjectId> + '_ {
+    object.init.iter().flat_map(|data| &data.relocations).map(|relocation| relocation.target)
+}
+
+impl Analysis {
+    /// The instances that kernels reach, callees first.
+    pub fn live_instances(&self) -> Vec<InstanceId> {
+        let mut stack: Vec<_> = self.kernels.iter().map(|&kernel| (kernel, false)).collect();
+        let (mut order, mut seen) = (Vec::new(), EntitySet::new());
+        while let Some((id, finished)) = stack.pop() {
+            if finished {
+                order.push(id);
+            } else if seen.insert(id) {
+                let mut calls: Vec<_> = self.instances[id].callees.iter().collect();
+                calls.sort();
+                stack.push((id, true));
+                stack.extend(calls.into_iter().map(|(_, &callee)| (callee, false)));
+            }
+        }
+        order
+    }
+
+    /// The roots of a constant, or else what `roots` records.
+    pub fn roots_of(&mut self, func: &Function, roots: &SecondaryMap<Value, Set>, value: Value) -> Set {
+        match func[value].op {
+            Op::Address(object) => self.sets.of(vec![object]),
+            Op::Const(_) if func.ty(value).is_ptr() => self.sets.of(vec![self.absolute]),
+            _ => roots[value],
+        }
+    }
+}
+
+impl Solver<'_> {
+    fn classify_functions(&mut self) {
+        for id in self.module.live_functions() {
+            let func = &self.module.functions[id];
+            for inst in func.insts().map(|value| &func[value]) {
+                let (open, decodes) = match inst.op {
+                    Op::Load { .. } | Op::Cast(Cast::IntToPtr) => (inst.ty.is_ptr(), inst.ty.is_ptr()),
+                    Op::Store { .. } => (func.ty(inst.args[1]).is_ptr(), false),
+                    Op::Cast(Cast::PtrToInt) => (true, false),
+                    Op::Call(callee) => (self.open.contains(callee), self.decodes.contains(callee)),
+                    _ => continue,
+                };
+                for (holds, set) in [(open, &mut self.open), (decodes, &mut self.decodes)] {
+                    if holds {
+                        set.insert(id);
+                    }
+                }
+            }
+        }
+    }
+
+    fn solve_kernel(&mut self, index: usize) -> InstanceId {
+        let function = self.module.kernels[index].function;
+        let stores_for_later = self.open.contains(function) && !self.decodes.is_empty();
+        let follow = self.decodes.contains(function) || stores_for_later;
+        self.kernel = KernelState { index: follow.then_some(index), ..Default::default() };
+        if self.decodes.contains(function) {
+            // A number read from a table can be an address too.
+            let tables = self.module.objects.values().flat_map(relocation_targets).collect();
+            self.kernel.escaped = self.result.sets.of(tables);
+            self.result.sets.grow(&mut self.kernel.escaped, self.persistent);
+        }
+        loop {
+            self.kernel.spent = 0;
+            let instance = self.instance(function, Vec::new());
+            for key in self.kernel.instances.drain(..) {
+                self.known.remove(&key);
+            }
+            if !std::mem::take(&mut self.kernel.changed) {
+                return instance;
+            }
+        }
+    }
+
+    fn instance(&mut self, function: FuncId, mut params: Vec<Set>) -> InstanceId {
+        let func = &self.module.functions[function];
+        let is_plain = !self.open.contains(function) && func.params().iter().all(|&param| !func.ty(param).is_ptr());
+        let kernel = self.kernel.index.filter(|_| !is_plain);
+        if kernel.is_none() {
+            let numbers = params.iter_mut().zip(func.params()).filter(|(_, param)| !func.ty(**param).is_ptr());
+            numbers.for_each(|(set, _)| *set = Set::default());
+        }
+        if self.kernel.spent > BUDGET && !self.known.contains_key(&(kernel, function, params.clone())) {
+            let merged = self.kernel.merged.entry(function).or_insert_with(|| params.clone());
+            merged.iter_mut().zip(params).for_each(|(set, more)| _ = self.result.sets.grow(set, more));
+            params = merged.clone();
+        }
+        let key = (kernel, function, params);
+        if let Some(&instance) = self.known.get(&key) {
+            return instance;
+        }
+        self.kernel.spent += func.values.len();
+        let instance = self.solve(function, &key.2, kernel.is_some());
+        let id = self.result.instances.push(instance);
+        if kernel.is_some() {
+            self.kernel.instances.push(key.clone());
+        }
+        self.known.insert(key, id);
+        id
+    }
+
+    /// Sweeps the blocks until no set grows along a back edge.
+    fn solve(&mut self, function: FuncId, params: &[Set], follow_numbers: bool) -> Instance {
+        let func = &self.module.functions[function];
+        let returns = vec![Set::default(); func.returns.len()];
+        let (roots, callees, addressed, tagged_params, tagged_results) = Default::default();
+        let mut this = Instance { function, roots, returns, callees, addressed, tagged_params, tagged_results };
+        func.params().iter().zip(params).for_each(|(&param, &set)| this.roots[param] = set);
+        let order = func.reverse_postorder();
+        let mut again = true;
+        while std::mem::take(&mut again) {
+            let mut swept = EntitySet::new();
+            for &block in &order {
+                swept.insert(block);
+                for &value in &func[block].insts {
+                    self.step(&mut this, value, follow_numbers);
+                }
+                let term = &func[block].term;
+                for edge in &term.edges {
+                    for (&param, &arg) in func[edge.to].params.iter().zip(&edge.args) {
+                        let set = self.result.roots_of(func, &this.roots, arg);
+                        let grew = set != Set::default() && self.result.sets.grow(&mut this.roots[param], set);
+                        again |= grew && swept.contains(edge.to);
+                    }
+                }
+                for (at, &result) in term.args.iter().enumerate().filter(|_| term.exit == Exit::Return) {
+                    let set = self.result.roots_of(func, &this.roots, result);
+                    self.result.sets.grow(&mut this.returns[at], set);
+                }
+            }
+        }
+        this
+    }
+
+    fn step(&mut self, this: &mut Instance, value: Value, follow_numbers: bool) {
+        let func = &self.module.functions[this.function];
+        let inst = &func[value];
+        let matters = matches!(inst.op, Op::Call(_) | Op::Store { .. } | Op::Cast(Cast::PtrToInt));
+        if !(follow_numbers || matters || inst.ty.is_ptr()) {
+            return;
+        }
+        let args: smallvec::SmallVec<[Set; 4]> = inst.args.iter().map(|&arg| self.result.roots_of(func, &this.roots, arg)).collect();
+        let all = |solver: &mut Self, sets: &[Set]| sets.iter().fold(Set::default(), |a, &b| solver.result.sets.union(a, b));
+        let set = match inst.op {
+            Op::PtrAdd => args[0],
+            Op::Select => all(self, &args[1..]),
+            Op::ICmp(_) | Op::FCmp(_) | Op::InSpace(_) | Op::OffsetOf | Op::Image(_) => return,
+            Op::Cast(Cast::Space) => self.within(inst.ty, args[0]),
+            Op::Cast(Cast::PtrToInt) => self.escape(this, args[0]),
+            Op::Cast(Cast::IntToPtr) => self.decode(this, inst.ty, self.kernel.escaped),
+            Op::Load { .. } => {
+                let contents = self.read(args[0]);
+                if inst.ty.is_ptr() { self.decode(this, inst.ty, contents) } else { contents }
+            }
+            Op::Store { .. } | Op::Atomic(..) => {
+                let stored = all(self, &args[1..]);
+                if inst.args.len() > 1 && func.ty(inst.args[1]).is_ptr() {
+                    self.escape(this, stored);
+                }
+                if !follow_numbers {
+                    return;
+                }
+                self.write(args[0], stored);
+                self.read(args[0])
+            }
+            Op::Call(callee) => {
+                let callee = self.instance(callee, args.to_vec());
+                this.callees.insert(value, callee);
+                // A callee that was analysed without its numbers may hand any of them back.
+                let passed = if follow_numbers { all(self, &args) } else { Set::default() };
+                match self.result.instances[callee].returns[..] {
+                    [one] if inst.ty.is_ptr() => one,
+                    [one] => self.result.sets.union(one, passed),
+                    _ => passed,
+                }
+            }
+            Op::Result(at) => {
+                let returned = this.callees.get(&inst.args[0]).map(|&callee| self.result.instances[callee].returns[usize::from(at)]);
+                self.result.sets.union(returned.unwrap_or_default(), if inst.ty.is_ptr() { Set::default() } else { args[0] })
+            }
+            _ => all(self, &args),
+        };
+        if set != Set::default() {
+            this.roots[value] = set;
+        }
+    }
+
+    /// The roots that a pointer of this type can have.
+    fn within(&mut self, ty: Type, set: Set) -> Set {
+        let (Scalar::Ptr(space), absolute) = (ty.scalar, self.result.absolute) else { return set };
+        self.result.sets.filter(set, |object| object == absolute || admits(space, &self.module.objects[object]))
+    }
+
+    fn escape(&mut self, this: &mut Instance, set: Set) -> Set {
+        self.result.sets.grow(&mut this.addressed, set);
+        self.kernel.changed |= self.result.sets.grow(&mut self.kernel.escaped, set) && self.kernel.index.is_some();
+        set
+    }
+
+    /// The roots of a pointer that is made from a number, which may be no root's address.
+    fn decode(&mut self, this: &mut Instance, ty: Type, candidates: Set) -> Set {
+        let (set, absolute) = (self.within(ty, candidates), self.result.sets.of(vec![self.result.absolute]));
+        self.result.sets.grow(&mut this.addressed, set);
+        self.result.sets.union(set, absolute)
+    }
+
+    fn read(&mut self, places: Set) -> Set {
+        let mut found = Set::default();
+        for &id in self.result.sets.members(places).iter() {
+            let holder = self.holder(id);
+            let (object, sets) = (&self.module.objects[id], &mut self.result.sets);
+            let initial = || match object.space {
+                _ if holder != id => self.persistent,
+                Space::Global => self.persistent,
+                _ => sets.of(relocation_targets(object).collect()),
+            };
+            let contents = *self.kernel.contents.entry(holder).or_insert_with(initial);
+            found = self.result.sets.union(found, contents);
+        }
+        found
+    }
+
+    /// Arguments can share a buffer, so all buffers count as one.
+    fn holder(&self, id: ObjectId) -> ObjectId {
+        if super::is_buffer_argument(&self.module.objects[id]) { self.result.absolute } else { id }
+    }
+
+    fn write(&mut self, places: Set, stored: Set) {
+        if stored == Set::default() {
+            return;
+        }
+        // Reading fills in what the places held at first.
+        self.read(places);
+        for &id in self.result.sets.members(places).iter() {
+            let holder = self.holder(id);
+            self.kernel.changed |= self.result.sets.grow(self.kernel.contents.entry(holder).or_default(), stored);
+            if self.module.objects[id].space == Space::Global {
+                let lasts = |object: &Object| object.origin == Origin::Module && object.space != Space::Local;
+                let lasting = self.result.sets.filter(stored, |object| lasts(&self.module.objects[object]));
+                self.result.sets.grow(&mut self.persistent, lasting);
+            }
+        }
+    }
+}

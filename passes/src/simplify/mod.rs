@@ -1,0 +1,37 @@
+//! Cleans up after the lowerings: folds, numbers values, straightens control flow and drops dead code.
+//!
+//! It makes no type or kind of operation that the stage does not have, so it can run at any point.
+//!
+//! Assumes:    valid IR.
+//! Guarantees: the same stage; operations on integer constants are folded; nothing unused is left.
+
+mod dead;
+mod flow;
+mod fold;
+mod numbering;
+mod parameters;
+pub mod vectors;
+
+use crate::ir::Module;
+use crate::{Config, Error};
+
+/// Folding a branch can open more to fold, but seldom more than once.
+const MAX_ROUNDS: usize = 4;
+
+pub fn run(module: &mut Module, _: &Config) -> Result<(), Error> {
+    let mut calls = parameters::Calls::new(module);
+    // Callers come first, so that a callee sees the constants that they pass.
+    for id in module.live_functions().into_iter().rev() {
+        calls.bind_constants(module, id);
+        let func = &mut module.functions[id];
+        for _ in 0..MAX_ROUNDS {
+            numbering::run(func, &module.objects);
+            if !flow::run(func) {
+                break;
+            }
+        }
+        dead::run(func);
+        calls.record(module, id);
+    }
+    Ok(())
+}
