@@ -203,7 +203,7 @@ impl Job<'_> {
             config.sources = files.sources();
         }
         self.on_step.inspect(|tell| tell("lower"));
-        let lowered = pending_lower(&module, &config, report);
+        let lowered = crate::lower::run(&module, &config, report);
         if options.warnings != Warnings::Ignore {
             let severity =
                 if options.warnings == Warnings::Deny { Severity::Error } else { Severity::Warning };
@@ -246,17 +246,4 @@ fn explain(error: &vulcl_passes::Error, files: &Files, last_step: &str) -> Diagn
     });
     diagnostic.notes = calls.collect();
     diagnostic
-}
-
-struct Produced {
-    words: Vec<u32>,
-    reflection: Reflection,
-}
-
-fn pending_lower(
-    _: &inkwell::module::Module<'_>,
-    _: &vulcl_passes::Config,
-    _: &mut Report,
-) -> Result<Produced, Vec<vulcl_passes::Error>> {
-    Err(vec![vulcl_passes::Error::unsupported("lowering is not connected")])
 }

@@ -1,1 +1,19 @@
-//! Takes a linked LLVM module to SPIR-V.
+//! Everything after the front end: from a linked LLVM module to SPIR-V.
+
+use crate::producer::Produced;
+use crate::{builtins, import, optimize, producer};
+use inkwell::module::Module;
+use vulcl_passes::{Config, Error, Report, pipeline};
+
+pub(crate) fn run(llvm: &Module<'_>, config: &Config, report: &mut Report) -> Result<Produced, Vec<Error>> {
+    let one = |error| vec![error];
+    let facts = import::SourceFacts::gather(llvm);
+    optimize::prepare(llvm);
+    report.time("builtins", || builtins::link(llvm, config)).map_err(one)?;
+    report.dump(config, "builtins", || llvm.to_string());
+    report.time("optimize", || optimize::run(llvm, config)).map_err(one)?;
+    report.dump(config, "optimize", || llvm.to_string());
+    let mut module = report.time("import", || import::run(llvm, facts, config))?;
+    pipeline::run(&mut module, config, report).map_err(one)?;
+    report.time("producer", || producer::run(&module, config)).map_err(one)
+}

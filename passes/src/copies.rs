@@ -43,7 +43,9 @@ fn expand(b: &mut Builder, _: Value, inst: &Inst) -> Rewrite {
     let size = inst.args[2];
     let unit = if to_align.min(from_align) >= 16 { Type::I32.with_lanes(4) } else { Type::I32 };
     match b.func.const_bits(size).map(|size| size as u64) {
-        Some(bytes) if bytes <= UNROLLED * u64::from(unit.bytes()) => transfer.straight(b, b.ty(size), unit, 0..bytes, overlap),
+        Some(bytes) if bytes <= UNROLLED * u64::from(unit.bytes()) => {
+            transfer.straight(b, b.ty(size), unit, 0..bytes, overlap)
+        }
         _ if overlap => {
             let [to, from] = [transfer.to, from].map(|pointer| b.emit(Op::OffsetOf, b.ty(size), &[pointer]));
             let distance = b.sub(to, from);
@@ -71,17 +73,33 @@ impl Transfer {
 
     fn write(&self, b: &mut Builder, value: Value, offset: Value, step: u64) {
         let place = b.emit_with(Op::PtrAdd, b.ty(self.to), &[self.to, offset], Flags::NSW);
-        b.emit_with(Op::Store { align: align_after(self.to_align, step) }, Type::VOID, &[place, value], self.flags);
+        b.emit_with(
+            Op::Store { align: align_after(self.to_align, step) },
+            Type::VOID,
+            &[place, value],
+            self.flags,
+        );
     }
 
     /// With `read_first`, nothing is written until everything has been read.
-    fn straight(&self, b: &mut Builder, offsets: Type, unit: Type, range: std::ops::Range<u64>, read_first: bool) {
+    fn straight(
+        &self,
+        b: &mut Builder,
+        offsets: Type,
+        unit: Type,
+        range: std::ops::Range<u64>,
+        read_first: bool,
+    ) {
         let (mut at, mut held) = (range.start, Vec::new());
         for ty in [unit, Type::I32, Type::I16, Type::I8] {
             while at + u64::from(ty.bytes()) <= range.end {
                 let offset = b.int(offsets, at.into());
                 let value = self.read(b, ty, offset, at);
-                if read_first { held.push((value, offset, at)) } else { self.write(b, value, offset, at) }
+                if read_first {
+                    held.push((value, offset, at))
+                } else {
+                    self.write(b, value, offset, at)
+                }
                 at += u64::from(ty.bytes());
             }
         }
@@ -114,7 +132,8 @@ impl Transfer {
             if any {
                 b.do_while(&[if backward { end } else { start }], |b, state| {
                     let next = b.binary_imm(if backward { BinOp::Sub } else { BinOp::Add }, state[0], 1);
-                    let (index, stride) = (if backward { next } else { state[0] }, b.int(b.ty(end), unit.bytes().into()));
+                    let (index, stride) =
+                        (if backward { next } else { state[0] }, b.int(b.ty(end), unit.bytes().into()));
                     let offset = b.emit_with(Op::Binary(BinOp::Mul), b.ty(end), &[index, stride], Flags::NSW);
                     let value = self.read(b, unit, offset, unit.bytes().into());
                     self.write(b, value, offset, unit.bytes().into());

@@ -9,13 +9,13 @@ pub mod analysis;
 pub mod config;
 mod copies;
 mod error;
-mod memory;
-mod pointers;
-mod simplify;
 pub mod ir;
 pub mod legalize;
+mod memory;
 pub mod pipeline;
+mod pointers;
 pub mod resources;
+mod simplify;
 pub mod structurize;
 
 pub use config::Config;

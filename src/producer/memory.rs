@@ -247,7 +247,14 @@ impl Body<'_, '_> {
             AtomicOp::FAdd => Op::AtomicFAddEXT,
             AtomicOp::FMin => Op::AtomicFMinEXT,
             AtomicOp::FMax => Op::AtomicFMaxEXT,
-            AtomicOp::Nand | AtomicOp::FSub | AtomicOp::UIncWrap | AtomicOp::UDecWrap => return None,
+            AtomicOp::Nand
+            | AtomicOp::FSub
+            | AtomicOp::UIncWrap
+            | AtomicOp::UDecWrap
+            | AtomicOp::USubCond
+            | AtomicOp::USubSat
+            | AtomicOp::FMinimum
+            | AtomicOp::FMaximum => return None,
         })
     }
 

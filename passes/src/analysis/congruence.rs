@@ -28,7 +28,10 @@ impl LowBits {
     }
 
     fn meet(self, other: LowBits) -> LowBits {
-        LowBits::new(self.bits.min(other.bits).min((self.residue ^ other.residue).trailing_zeros()), self.residue)
+        LowBits::new(
+            self.bits.min(other.bits).min((self.residue ^ other.residue).trailing_zeros()),
+            self.residue,
+        )
     }
 
     fn times(self, other: LowBits) -> LowBits {
@@ -55,10 +58,16 @@ impl Congruence {
                     this.known[value] = Some(LowBits::new(bits.min(func.ty(value).bits()), residue));
                 }
                 for edge in &func[block].term.edges {
-                    for (&param, &arg) in func[edge.to].params.iter().zip(&edge.args).filter(|(param, _)| is_followed(func.ty(**param))) {
+                    for (&param, &arg) in func[edge.to]
+                        .params
+                        .iter()
+                        .zip(&edge.args)
+                        .filter(|(param, _)| is_followed(func.ty(**param)))
+                    {
                         let passed = this.of(func, arg);
                         let met = Some(this.known[param].map_or(passed, |known| known.meet(passed)));
-                        again |= std::mem::replace(&mut this.known[param], met) != met && swept.contains(edge.to);
+                        again |=
+                            std::mem::replace(&mut this.known[param], met) != met && swept.contains(edge.to);
                     }
                 }
             }
@@ -76,7 +85,9 @@ impl Congruence {
     fn compute(&self, func: &Function, inst: &Inst) -> LowBits {
         let arg = |at: usize| self.of(func, inst.args[at]);
         let shift = || func.const_bits(inst.args[1]).map(|amount| amount.min(MAX_BITS.into()) as u32);
-        let both = |residue: fn(u32, u32) -> u32| LowBits::new(arg(0).bits.min(arg(1).bits), residue(arg(0).residue, arg(1).residue));
+        let both = |residue: fn(u32, u32) -> u32| {
+            LowBits::new(arg(0).bits.min(arg(1).bits), residue(arg(0).residue, arg(1).residue))
+        };
         match inst.op {
             Op::Binary(BinOp::Add) => both(u32::wrapping_add),
             Op::Binary(BinOp::Sub) => both(u32::wrapping_sub),
@@ -87,13 +98,17 @@ impl Congruence {
                 LowBits::new(a.bits.min(b.bits).max(a.zeros()).max(b.zeros()), a.residue & b.residue)
             }
             Op::Binary(BinOp::Mul) => arg(0).times(arg(1)),
-            Op::Binary(BinOp::Shl) => arg(0).times(shift().map_or(LowBits::default(), |by| LowBits::new(MAX_BITS, 1 << by))),
-            Op::Binary(BinOp::LShr | BinOp::AShr) => {
-                shift().map_or(LowBits::default(), |by| LowBits::new(arg(0).bits.saturating_sub(by), arg(0).residue >> by))
+            Op::Binary(BinOp::Shl) => {
+                arg(0).times(shift().map_or(LowBits::default(), |by| LowBits::new(MAX_BITS, 1 << by)))
             }
+            Op::Binary(BinOp::LShr | BinOp::AShr) => shift().map_or(LowBits::default(), |by| {
+                LowBits::new(arg(0).bits.saturating_sub(by), arg(0).residue >> by)
+            }),
             Op::Cast(Cast::Trunc | Cast::ZExt | Cast::SExt) => arg(0),
             Op::Select => arg(1).meet(arg(2)),
-            Op::Intrinsic(Intrinsic::SMin | Intrinsic::SMax | Intrinsic::UMin | Intrinsic::UMax) => arg(0).meet(arg(1)),
+            Op::Intrinsic(Intrinsic::SMin | Intrinsic::SMax | Intrinsic::UMin | Intrinsic::UMax) => {
+                arg(0).meet(arg(1))
+            }
             _ => LowBits::default(),
         }
     }

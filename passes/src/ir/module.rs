@@ -212,7 +212,18 @@ impl Object {
         align: u32,
     ) -> Object {
         let (storage, loc) = (Storage::Unassigned, Loc::default());
-        Object { name: name.into(), space, origin, size, align, init: None, restrict: false, shared: false, storage, loc }
+        Object {
+            name: name.into(),
+            space,
+            origin,
+            size,
+            align,
+            init: None,
+            restrict: false,
+            shared: false,
+            storage,
+            loc,
+        }
     }
 }
 

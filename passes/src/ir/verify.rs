@@ -122,9 +122,10 @@ fn well_typed(module: &Module, func: &Function, inst: &Inst) -> bool {
                 && ty == Function::call_type(&callee.returns)
         }
         (Op::Result(_), [Type::TUPLE]) | (Op::DebugValue(_), [_]) => true,
-        (Op::Copy { .. } | Op::Fill { .. } | Op::Atomic(..) | Op::InSpace(_) | Op::OffsetOf, [pointer, ..]) => {
-            pointer.is_ptr()
-        }
+        (
+            Op::Copy { .. } | Op::Fill { .. } | Op::Atomic(..) | Op::InSpace(_) | Op::OffsetOf,
+            [pointer, ..],
+        ) => pointer.is_ptr(),
         (
             Op::Intrinsic(_) | Op::Glsl(_) | Op::Spirv(_) | Op::Subgroup(..) | Op::Image(_) | Op::Printf(_),
             _,

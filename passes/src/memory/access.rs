@@ -59,7 +59,13 @@ impl Lowering<'_, '_> {
                 b.binary_imm(BinOp::Mul, count, element_size.into())
             }
             (_, Storage::Buffer(_)) => {
-                let element = self.element(&Use { object: id, offset: b.i32(0), low, ty: Type::I8, op: Op::Load { align: 1 } });
+                let element = self.element(&Use {
+                    object: id,
+                    offset: b.i32(0),
+                    low,
+                    ty: Type::I8,
+                    op: Op::Load { align: 1 },
+                });
                 let count = b.emit(Op::Length(self.variables.get(id, object, element)), Type::I32, &[]);
                 b.binary_imm(BinOp::Mul, count, element.bytes().into())
             }
@@ -81,7 +87,8 @@ impl Lowering<'_, '_> {
             return b.resize(index, Type::I32, false);
         }
         let carried = if access.low.bits < shift { 0 } else { access.low.residue % size };
-        let (first, further) = (self.indices.shifted(b.func, access.offset, shift), b.i32((carried + at) >> shift));
+        let (first, further) =
+            (self.indices.shifted(b.func, access.offset, shift), b.i32((carried + at) >> shift));
         b.add_folded(first, further, Flags::NONE)
     }
 
@@ -107,7 +114,9 @@ impl Lowering<'_, '_> {
             return b.emit(Op::Physical, pointer, &[address]);
         }
         let op = Op::Element(self.variables.get(access.object, object, element));
-        if let (Shape::Words(words), Some(start)) = (self.variables.shape(access.object), b.func.const_bits(access.offset)) {
+        if let (Shape::Words(words), Some(start)) =
+            (self.variables.shape(access.object), b.func.const_bits(access.offset))
+        {
             let member = b.i32(words.partition_point(|&word| word < (start as u32 + at) & !3) as u32);
             return b.emit(op, pointer, &[member]);
         }
@@ -135,7 +144,8 @@ impl Lowering<'_, '_> {
             let place = self.place(b, site, at, held);
             let mut value = b.emit_with(Op::Load { align: held.bytes() }, held, &[place], site.flags);
             if piece != held {
-                let (whole, shift) = (b.bitcast(value, held.as_int()), self.shift_of(b, site.access, at, held.as_int()));
+                let (whole, shift) =
+                    (b.bitcast(value, held.as_int()), self.shift_of(b, site.access, at, held.as_int()));
                 let shifted = b.lshr(whole, shift);
                 value = b.resize(shifted, piece, false);
             }
@@ -148,7 +158,10 @@ impl Lowering<'_, '_> {
         let piece = piece_type(site);
         let pieces = match b.ty(value).total_bits() == piece.total_bits() {
             true => vec![b.bitcast(value, piece)],
-            false => bytes::split(b, value, piece.lane()).chunks(piece.lanes.into()).map(|lanes| b.construct(lanes)).collect(),
+            false => bytes::split(b, value, piece.lane())
+                .chunks(piece.lanes.into())
+                .map(|lanes| b.construct(lanes))
+                .collect(),
         };
         for (at, value) in (0..).step_by(piece.bytes() as usize).zip(pieces) {
             if piece.bits() == site.element.bits() {

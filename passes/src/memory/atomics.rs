@@ -8,7 +8,8 @@ impl Lowering<'_, '_> {
     /// Gives the old value, unless the operation is a store.
     pub fn atomic(&mut self, b: &mut Builder, site: Site, inst: &Inst) -> Option<Value> {
         let Op::Atomic(op, order, scope) = inst.op else { return None };
-        let (ty, operands, storage) = (site.access.ty, &inst.args[1..], self.objects[site.access.object].storage);
+        let (ty, operands, storage) =
+            (site.access.ty, &inst.args[1..], self.objects[site.access.object].storage);
         if matches!(storage, Storage::Private | Storage::Uniform(_) | Storage::PushConstant) {
             let old = self.load(b, site);
             if op != AtomicOp::Load {
@@ -34,7 +35,11 @@ impl Lowering<'_, '_> {
         let old = if on_floats || (element.bits() == ty.total_bits() && has_integer_instruction(op)) {
             let mut args: Args = operands.iter().map(|&operand| b.bitcast(operand, element)).collect();
             args.insert(0, self.place(b, site, 0, element));
-            let old = b.emit(Op::Atomic(op, order, scope), if op == AtomicOp::Store { Type::VOID } else { element }, &args);
+            let old = b.emit(
+                Op::Atomic(op, order, scope),
+                if op == AtomicOp::Store { Type::VOID } else { element },
+                &args,
+            );
             if op == AtomicOp::Store { old } else { b.bitcast(old, ty) }
         } else {
             self.exchange_until_unchanged(b, site, (op, order, scope), operands)
@@ -43,7 +48,13 @@ impl Lowering<'_, '_> {
     }
 
     /// The value may be only a part of its element.
-    fn exchange_until_unchanged(&mut self, b: &mut Builder, site: Site, (op, order, scope): (AtomicOp, Order, Scope), operands: &[Value]) -> Value {
+    fn exchange_until_unchanged(
+        &mut self,
+        b: &mut Builder,
+        site: Site,
+        (op, order, scope): (AtomicOp, Order, Scope),
+        operands: &[Value],
+    ) -> Value {
         let (ty, unit) = (site.access.ty, site.element);
         let (bits, shift) = (Type::int(ty.total_bits()), self.shift_of(b, site.access, 0, unit));
         let part_of = |b: &mut Builder, whole: Value| {
@@ -52,7 +63,11 @@ impl Lowering<'_, '_> {
             b.bitcast(part, ty)
         };
         let place = self.place(b, site, 0, unit);
-        let first = b.emit(Op::Atomic(AtomicOp::Load, if op == AtomicOp::Load { order } else { Order::Relaxed }, scope), unit, &[place]);
+        let first = b.emit(
+            Op::Atomic(AtomicOp::Load, if op == AtomicOp::Load { order } else { Order::Relaxed }, scope),
+            unit,
+            &[place],
+        );
         if op == AtomicOp::Load {
             return part_of(b, first);
         }
@@ -64,7 +79,8 @@ impl Lowering<'_, '_> {
             let change = b.resize(change, unit, false);
             let change = b.shl(change, shift);
             let (wanted, place) = (b.xor(state[0], change), self.place(b, site, 0, unit));
-            let found = b.emit(Op::Atomic(AtomicOp::CompareExchange, order, scope), unit, &[place, state[0], wanted]);
+            let found =
+                b.emit(Op::Atomic(AtomicOp::CompareExchange, order, scope), unit, &[place, state[0], wanted]);
             (b.icmp(IntCmp::Ne, found, state[0]), vec![found])
         });
         part_of(b, last[0])
@@ -73,7 +89,10 @@ impl Lowering<'_, '_> {
 
 fn has_integer_instruction(op: AtomicOp) -> bool {
     use AtomicOp::*;
-    matches!(op, Load | Store | Exchange | CompareExchange | Add | Sub | And | Or | Xor | SMin | SMax | UMin | UMax)
+    matches!(
+        op,
+        Load | Store | Exchange | CompareExchange | Add | Sub | And | Or | Xor | SMin | SMax | UMin | UMax
+    )
 }
 
 /// What the operation leaves in memory.
@@ -113,7 +132,8 @@ fn updated(b: &mut Builder, op: AtomicOp, old: Value, operands: &[Value]) -> Val
             b.select(enough, less, old)
         }
         AtomicOp::UIncWrap => {
-            let (wraps, zero, next) = (b.icmp(IntCmp::Uge, old, operand), b.int(b.ty(old), 0), b.binary_imm(BinOp::Add, old, 1));
+            let (wraps, zero, next) =
+                (b.icmp(IntCmp::Uge, old, operand), b.int(b.ty(old), 0), b.binary_imm(BinOp::Add, old, 1));
             b.select(wraps, zero, next)
         }
         AtomicOp::UDecWrap => {

@@ -25,8 +25,16 @@ pub(super) struct Indices {
 impl Indices {
     pub fn new(func: &Function, congruence: Congruence) -> Indices {
         let blocks = func.layout.iter().skip(1);
-        let params = blocks.flat_map(|&block| func[block].params.iter().enumerate().map(move |(at, &param)| (param, (block, at))));
-        Indices { congruence, known: FxHashMap::default(), after: FxHashMap::default(), params: params.collect(), twins: Vec::new() }
+        let params = blocks.flat_map(|&block| {
+            func[block].params.iter().enumerate().map(move |(at, &param)| (param, (block, at)))
+        });
+        Indices {
+            congruence,
+            known: FxHashMap::default(),
+            after: FxHashMap::default(),
+            params: params.collect(),
+            twins: Vec::new(),
+        }
     }
 
     /// `offset >> shift` as an `i32`, available wherever `offset` is.
@@ -37,7 +45,8 @@ impl Indices {
     /// The same for a part of an offset, which may be negative.
     fn part(&mut self, func: &mut Function, value: Value, shift: u32, depth: u32) -> Value {
         let value = func.resolve(value);
-        self.expand(func, value, shift, depth + 1).unwrap_or_else(|| self.plain(func, value, shift, BinOp::AShr))
+        self.expand(func, value, shift, depth + 1)
+            .unwrap_or_else(|| self.plain(func, value, shift, BinOp::AShr))
     }
 
     fn emit(&mut self, func: &mut Function, anchor: Value, op: Op, ty: Type, args: &[Value]) -> Value {
@@ -52,7 +61,11 @@ impl Indices {
             let amount = func.constant(ty, shift.into());
             value = self.emit(func, anchor, Op::Binary(op), ty, &[value, amount]);
         }
-        if ty == Type::I32 { value } else { self.emit(func, anchor, Op::Cast(Cast::Trunc), Type::I32, &[value]) }
+        if ty == Type::I32 {
+            value
+        } else {
+            self.emit(func, anchor, Op::Cast(Cast::Trunc), Type::I32, &[value])
+        }
     }
 
     fn expand(&mut self, func: &mut Function, value: Value, shift: u32, depth: u32) -> Option<Value> {
@@ -77,7 +90,9 @@ impl Indices {
         let zeros = |at: usize| self.congruence.of(func, args[at]).zeros();
         let (op, shifts) = match op {
             Op::Binary(BinOp::Add) if is_exact && zeros(0).max(zeros(1)) >= shift => (op, [shift; 2]),
-            Op::Binary(BinOp::Or) if flags.has(Flags::DISJOINT) && zeros(0).max(zeros(1)) >= shift => (Op::Binary(BinOp::Add), [shift; 2]),
+            Op::Binary(BinOp::Or) if flags.has(Flags::DISJOINT) && zeros(0).max(zeros(1)) >= shift => {
+                (Op::Binary(BinOp::Add), [shift; 2])
+            }
             Op::Binary(BinOp::Sub) if is_exact && zeros(1) >= shift => (op, [shift; 2]),
             Op::Binary(BinOp::And | BinOp::Or | BinOp::Xor) if shift == 0 => (op, [0; 2]),
             Op::Binary(BinOp::Mul) if is_exact && zeros(0) + zeros(1) >= shift => {
@@ -85,14 +100,18 @@ impl Indices {
             }
             Op::Binary(BinOp::Shl) if is_exact => {
                 let by = func.const_bits(args[1]).filter(|&by| by < 32)? as u32;
-                let (rest, amount) = (self.part(func, args[0], shift.saturating_sub(by), depth), by.saturating_sub(shift));
+                let (rest, amount) =
+                    (self.part(func, args[0], shift.saturating_sub(by), depth), by.saturating_sub(shift));
                 let amount = func.constant(Type::I32, amount.into());
                 return Some(self.emit(func, value, op, Type::I32, &[rest, amount]));
             }
-            Op::Cast(Cast::SExt) if func.ty(args[0]) == Type::I32 => return Some(self.part(func, args[0], shift, depth)),
+            Op::Cast(Cast::SExt) if func.ty(args[0]) == Type::I32 => {
+                return Some(self.part(func, args[0], shift, depth));
+            }
             Op::Cast(Cast::ZExt) if func.ty(args[0]) == Type::I32 => {
                 let narrow = func.resolve(args[0]);
-                return (!func[narrow].op.is_constant()).then(|| self.plain(func, narrow, shift, BinOp::LShr));
+                return (!func[narrow].op.is_constant())
+                    .then(|| self.plain(func, narrow, shift, BinOp::LShr));
             }
             Op::Cast(Cast::SExt | Cast::ZExt) if shift == 0 && func.ty(args[0]).bits() < 32 => {
                 return Some(self.emit(func, value, op, Type::I32, &args));
@@ -127,7 +146,8 @@ impl Indices {
         }
         for block in cfg.order {
             let old = std::mem::take(&mut func[block].insts);
-            let mut insts: Vec<Value> = func[block].params.iter().filter_map(|param| self.after.remove(param)).flatten().collect();
+            let mut insts: Vec<Value> =
+                func[block].params.iter().filter_map(|param| self.after.remove(param)).flatten().collect();
             for value in old {
                 insts.push(value);
                 insts.extend(self.after.remove(&value).into_iter().flatten());

@@ -17,7 +17,8 @@ pub(super) struct Widths {
 impl Widths {
     pub fn new(module: &Module, config: &Config, in_buffer: bool) -> Widths {
         let target = &config.target;
-        let (bytes, shorts) = if in_buffer { (target.storage8.ssbo, target.storage16.ssbo) } else { (true, true) };
+        let (bytes, shorts) =
+            if in_buffer { (target.storage8.ssbo, target.storage16.ssbo) } else { (true, true) };
         Widths {
             i8: target.int8 && bytes,
             i16: target.int16 && shorts,
@@ -46,14 +47,17 @@ impl Widths {
         if self.holds(lane) && tile >= lane.bytes() && (lane.bytes() >= 4 || tile < 4) {
             return lane;
         }
-        let narrower = [Type::I16, Type::I8].into_iter().find(|&unit| unit.bytes() <= tile && self.holds(unit));
+        let narrower =
+            [Type::I16, Type::I8].into_iter().find(|&unit| unit.bytes() <= tile && self.holds(unit));
         narrower.filter(|_| tile < 4).unwrap_or(Type::I32)
     }
 
     /// The element type for one access to a buffer.
     pub fn buffer_element(self, access: &Use) -> Type {
         let unit = self.unit(access);
-        let fits = |lanes: &u32| [access.align(), access.ty.bytes()].iter().all(|size| size.is_multiple_of(lanes * unit.bytes()));
+        let fits = |lanes: &u32| {
+            [access.align(), access.ty.bytes()].iter().all(|size| size.is_multiple_of(lanes * unit.bytes()))
+        };
         unit.with_lanes([4, 2].into_iter().find(fits).unwrap_or(1))
     }
 
@@ -64,13 +68,20 @@ impl Widths {
             return Type::int(bits.max(32));
         }
         // Each candidate costs the instructions that the uses need with it. Uses agree in most programs.
-        let mut candidates: Vec<Type> = uses.iter().flat_map(|access| [self.unit(access), self.buffer_element(access)]).collect();
+        let mut candidates: Vec<Type> =
+            uses.iter().flat_map(|access| [self.unit(access), self.buffer_element(access)]).collect();
         let whole = uses.iter().map(|access| access.ty).filter(|ty| ty.lanes != 3 && self.holds(ty.lane()));
         candidates.extend(whole.chain([Type::I32]));
         candidates.sort();
         candidates.dedup();
-        let total = |element: Type| uses.iter().try_fold(0u64, |sum, access| Some(sum + u64::from(cost(access, element, is_shared)?)));
-        candidates.into_iter().filter_map(|element| Some((total(element)?, element))).min().map_or(Type::I32, |(_, element)| element)
+        let total = |element: Type| {
+            uses.iter().try_fold(0u64, |sum, access| Some(sum + u64::from(cost(access, element, is_shared)?)))
+        };
+        candidates
+            .into_iter()
+            .filter_map(|element| Some((total(element)?, element)))
+            .min()
+            .map_or(Type::I32, |(_, element)| element)
     }
 }
 

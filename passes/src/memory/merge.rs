@@ -49,7 +49,12 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
         for &block in &func.layout {
             let in_buffer = |&&value: &&Value| matches!(func[value].op, Op::At(object) if is_buffer(&module.objects[object]));
             if func[block].insts.iter().filter(in_buffer).nth(1).is_some() {
-                plan.scan(func, &module.objects, congruence.get_or_insert_with(|| Congruence::new(func)), block);
+                plan.scan(
+                    func,
+                    &module.objects,
+                    congruence.get_or_insert_with(|| Congruence::new(func)),
+                    block,
+                );
             }
         }
         if !plan.groups.is_empty() {
@@ -68,13 +73,21 @@ fn take_apart(func: &Function, offset: Value) -> (Option<Value>, i128) {
     let inst = &func[offset];
     match (func.const_signed(offset), inst.op) {
         (Some(constant), _) => (None, constant),
-        (_, Op::Binary(BinOp::Add)) => func.const_signed(inst.args[1]).map_or((Some(offset), 0), |constant| (Some(inst.args[0]), constant)),
+        (_, Op::Binary(BinOp::Add)) => func
+            .const_signed(inst.args[1])
+            .map_or((Some(offset), 0), |constant| (Some(inst.args[0]), constant)),
         _ => (Some(offset), 0),
     }
 }
 
 impl Plan {
-    fn scan(&mut self, func: &Function, objects: &PrimaryMap<ObjectId, Object>, congruence: &Congruence, block: Block) {
+    fn scan(
+        &mut self,
+        func: &Function,
+        objects: &PrimaryMap<ObjectId, Object>,
+        congruence: &Congruence,
+        block: Block,
+    ) {
         for (position, &value) in func[block].insts.iter().enumerate() {
             let inst = &func[value];
             let plain = !matches!(inst.op, Op::Atomic(..)) && !inst.flags.has(Flags::VOLATILE);
@@ -94,9 +107,12 @@ impl Plan {
                 run.range(distance - size + 1..distance + size).next().is_some()
             };
             let restarts = self.open.get(&key).is_some_and(overlaps);
-            let may_alias = |other: ObjectId| other == key.0 || !(objects[other].restrict || objects[key.0].restrict);
+            let may_alias =
+                |other: ObjectId| other == key.0 || !(objects[other].restrict || objects[key.0].restrict);
             if key.3 || restarts || self.open.keys().any(|other| other.3) {
-                self.close(|other| if *other == key { restarts } else { (key.3 || other.3) && may_alias(other.0) });
+                self.close(
+                    |other| if *other == key { restarts } else { (key.3 || other.3) && may_alias(other.0) },
+                );
             }
             self.open.entry(key).or_default().insert(distance, Member { value, position, access });
             // The search for conflicts looks at every open run.
@@ -109,23 +125,41 @@ impl Plan {
 
     fn close(&mut self, ends: impl Fn(&RunKey) -> bool) {
         let runs: Vec<_> = self.open.extract_if(|key, _| ends(key)).collect();
-        for ((_, _, ty, writes), run) in runs.into_iter().filter(|(key, _)| key.2.bits().is_power_of_two() && key.2.bits() >= 8) {
+        for ((_, _, ty, writes), run) in
+            runs.into_iter().filter(|(key, _)| key.2.bits().is_power_of_two() && key.2.bits() >= 8)
+        {
             let mut next = i128::MIN;
             for (&start, first) in &run {
                 let covers = |&size: &u32| {
                     let mut places = (0..size).step_by(ty.bytes() as usize).map(|at| start + i128::from(at));
-                    size > ty.bytes() && size.is_multiple_of(ty.bytes()) && first.access.align() >= size && places.all(|at| run.contains_key(&at))
+                    size > ty.bytes()
+                        && size.is_multiple_of(ty.bytes())
+                        && first.access.align() >= size
+                        && places.all(|at| run.contains_key(&at))
                 };
-                let Some(size) = [16, 8, 4].into_iter().filter(|_| start >= next).find(covers) else { continue };
+                let Some(size) = [16, 8, 4].into_iter().filter(|_| start >= next).find(covers) else {
+                    continue;
+                };
                 next = start + i128::from(size);
                 let order = |&(_, member): &(&i128, &Member)| member.position;
-                let leader = if writes { run.range(start..next).max_by_key(order) } else { run.range(start..next).min_by_key(order) };
+                let leader = if writes {
+                    run.range(start..next).max_by_key(order)
+                } else {
+                    run.range(start..next).min_by_key(order)
+                };
                 let Some((&at, leader)) = leader else { continue };
                 let members: Vec<Value> = run.range(start..next).map(|(_, member)| member.value).collect();
-                self.membership.extend(members.iter().enumerate().map(|(place, &member)| (member, (self.groups.len(), place))));
+                self.membership.extend(
+                    members.iter().enumerate().map(|(place, &member)| (member, (self.groups.len(), place))),
+                );
                 let lane = if ty.bits() < 32 { Type::I32 } else { ty.lane() };
                 let ty = lane.with_lanes(size / lane.bytes());
-                self.groups.push(Group { members, leader: (leader.value, (at - start) as u32), ty, loaded: Vec::new() });
+                self.groups.push(Group {
+                    members,
+                    leader: (leader.value, (at - start) as u32),
+                    ty,
+                    loaded: Vec::new(),
+                });
             }
         }
     }
@@ -138,7 +172,8 @@ impl Plan {
             let back = b.int(b.ty(offset), u128::from(group.leader.1).wrapping_neg());
             let start = b.add_folded(offset, back, Flags::NSW);
             if inst.ty == Type::VOID {
-                let parts: Vec<Value> = group.members.iter().map(|&member| b.func.resolve(b.func[member].args[1])).collect();
+                let parts: Vec<Value> =
+                    group.members.iter().map(|&member| b.func.resolve(b.func[member].args[1])).collect();
                 let (whole, place) = (bytes::join(b, &parts, group.ty), b.at(object, start));
                 b.store(place, whole, group.ty.bytes());
             } else {

@@ -45,7 +45,8 @@ impl Use {
         };
         // What is proved wins over a promise that contradicts it.
         let proved = congruence.of(func, offset);
-        let low = if proved.bits >= promised || proved.residue != 0 { proved } else { LowBits::new(promised, 0) };
+        let low =
+            if proved.bits >= promised || proved.residue != 0 { proved } else { LowBits::new(promised, 0) };
         Some(Use { object, offset, low, ty, op: inst.op })
     }
 
@@ -65,7 +66,11 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
     for (id, congruence) in functions.into_iter().zip(congruences) {
         let func = &mut module.functions[id];
         variables.function = id;
-        let mut lowering = access::Lowering { variables: &mut variables, objects: &module.objects, indices: index::Indices::new(func, congruence) };
+        let mut lowering = access::Lowering {
+            variables: &mut variables,
+            objects: &module.objects,
+            indices: index::Indices::new(func, congruence),
+        };
         rewrite(func, |b, _, inst| lowering.lower(b, inst));
         lowering.indices.finish(func);
     }

@@ -63,26 +63,34 @@ pub(super) fn analyze(module: &Module) -> FxHashMap<ObjectId, Sharing> {
         };
         let mut classes: FxHashMap<Option<ObjectId>, Vec<ObjectId>> = FxHashMap::default();
         for &id in usages.keys() {
-            let may_alias = matches!(module.objects[id].origin, Origin::Argument { .. }) && !module.objects[id].restrict;
+            let may_alias =
+                matches!(module.objects[id].origin, Origin::Argument { .. }) && !module.objects[id].restrict;
             classes.entry((!may_alias).then_some(id)).or_default().push(id);
         }
         for class in classes.values() {
-            let (written, read) = (class.iter().any(|id| usages[id].written), class.iter().any(|id| usages[id].read));
-            let everywhere = |progress| class.iter().filter(|id| usages[*id].read).map(|&id| (id, progress)).collect();
-            let before_reads: FxHashMap<ObjectId, Progress> = match (written && read, hands_over, helpers_matter) {
-                (false, ..) => FxHashMap::default(),
-                (_, true, _) => everywhere(Progress::Published),
-                (_, _, true) => everywhere(if has_barrier() { Progress::Published } else { Progress::Written }),
-                _ => progress_at_reads(module, &module.functions[kernel.function], class),
-            };
+            let (written, read) =
+                (class.iter().any(|id| usages[id].written), class.iter().any(|id| usages[id].read));
+            let everywhere =
+                |progress| class.iter().filter(|id| usages[*id].read).map(|&id| (id, progress)).collect();
+            let before_reads: FxHashMap<ObjectId, Progress> =
+                match (written && read, hands_over, helpers_matter) {
+                    (false, ..) => FxHashMap::default(),
+                    (_, true, _) => everywhere(Progress::Published),
+                    (_, _, true) => {
+                        everywhere(if has_barrier() { Progress::Published } else { Progress::Written })
+                    }
+                    _ => progress_at_reads(module, &module.functions[kernel.function], class),
+                };
             let any_volatile = class.iter().any(|id| usages[id].volatile);
-            let publishes = any_volatile || before_reads.values().any(|&progress| progress == Progress::Published);
+            let publishes =
+                any_volatile || before_reads.values().any(|&progress| progress == Progress::Published);
             for id in class {
                 let (usage, progress) = (usages[id], before_reads.get(id).copied().unwrap_or_default());
                 let sharing = all.entry(*id).or_insert(Sharing { non_writable: true, ..Default::default() });
                 sharing.non_writable &= !usage.written && !usage.volatile && progress == Progress::Unwritten;
                 sharing.aliased |= written && class.len() > 1;
-                sharing.coherent |= usage.volatile || progress == Progress::Published || (usage.written && publishes);
+                sharing.coherent |=
+                    usage.volatile || progress == Progress::Published || (usage.written && publishes);
             }
         }
     }
@@ -115,7 +123,9 @@ fn progress_at_reads(module: &Module, func: &Function, class: &[ObjectId]) -> Fx
                     *furthest = progress.max(*furthest);
                 }
                 Some(_) => progress = progress.max(Progress::Written),
-                None if is_global_barrier(inst) && progress == Progress::Written => progress = Progress::Published,
+                None if is_global_barrier(inst) && progress == Progress::Written => {
+                    progress = Progress::Published
+                }
                 None => {}
             }
         }

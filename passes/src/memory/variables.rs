@@ -31,15 +31,28 @@ pub(super) struct Variables<'a> {
 }
 
 impl<'a> Variables<'a> {
-    pub fn new(module: &Module, config: &'a Config, functions: &[FuncId], congruences: &[Congruence]) -> Variables<'a> {
+    pub fn new(
+        module: &Module,
+        config: &'a Config,
+        functions: &[FuncId],
+        congruences: &[Congruence],
+    ) -> Variables<'a> {
         let mut uses: FxHashMap<ObjectId, (Vec<Use>, Option<Vec<u32>>)> = FxHashMap::default();
         for (func, congruence) in functions.iter().map(|&id| &module.functions[id]).zip(congruences) {
             for access in func.insts().filter_map(|value| Use::of(func, congruence, &func[value])) {
                 let (accesses, words) = uses.entry(access.object).or_insert((Vec::new(), Some(Vec::new())));
                 accesses.push(access);
-                let is_block = matches!(module.objects[access.object].storage, Storage::PushConstant | Storage::Uniform(_));
-                match (func.const_bits(access.offset).filter(|&start| is_block && start < 1 << 24), words.as_mut()) {
-                    (Some(start), Some(words)) => words.extend((start as u32 & !3..start as u32 + access.ty.bytes()).step_by(4)),
+                let is_block = matches!(
+                    module.objects[access.object].storage,
+                    Storage::PushConstant | Storage::Uniform(_)
+                );
+                match (
+                    func.const_bits(access.offset).filter(|&start| is_block && start < 1 << 24),
+                    words.as_mut(),
+                ) {
+                    (Some(start), Some(words)) => {
+                        words.extend((start as u32 & !3..start as u32 + access.ty.bytes()).step_by(4))
+                    }
                     _ => *words = None,
                 }
             }
@@ -94,7 +107,11 @@ impl<'a> Variables<'a> {
             Storage::PushConstant => (StorageClass::PushConstant, None, fixed),
             Storage::Workgroup => (StorageClass::Workgroup, None, fixed),
             Storage::WorkgroupArgument { spec_id, element_size } => {
-                let (multiply, divide) = if element_size.is_multiple_of(size) { (element_size / size, 1) } else { (element_size, size) };
+                let (multiply, divide) = if element_size.is_multiple_of(size) {
+                    (element_size / size, 1)
+                } else {
+                    (element_size, size)
+                };
                 (StorageClass::Workgroup, None, Length::Spec { id: spec_id, multiply, divide })
             }
             _ if owner.is_some() => (StorageClass::Function, None, fixed),
@@ -106,7 +123,19 @@ impl<'a> Variables<'a> {
             bytes
         });
         let Sharing { non_writable, aliased, coherent } = self.sharing.get(&id).copied().unwrap_or_default();
-        let variable = Variable { object: id, class, owner, binding, element, length, init, non_writable, aliased, restrict: false, coherent };
+        let variable = Variable {
+            object: id,
+            class,
+            owner,
+            binding,
+            element,
+            length,
+            init,
+            non_writable,
+            aliased,
+            restrict: false,
+            coherent,
+        };
         let variable = self.made.push(variable);
         self.known.insert((id, element, owner), variable);
         variable
@@ -116,7 +145,9 @@ impl<'a> Variables<'a> {
     pub fn finish(mut self) -> PrimaryMap<VariableId, Variable> {
         let mut views: FxHashMap<ObjectId, u32> = FxHashMap::default();
         self.made.values().for_each(|variable| *views.entry(variable.object).or_default() += 1);
-        for variable in self.made.values_mut().filter(|variable| variable.class == StorageClass::StorageBuffer) {
+        for variable in
+            self.made.values_mut().filter(|variable| variable.class == StorageClass::StorageBuffer)
+        {
             variable.aliased |= !variable.non_writable && views[&variable.object] > 1;
             variable.restrict = !variable.aliased;
         }

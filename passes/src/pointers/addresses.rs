@@ -50,12 +50,16 @@ impl Addresses {
         let mut next = BUFFER_MARGIN;
         for root in roots {
             match &module.objects[root] {
-                object @ Object { origin: Origin::Argument { kernel, .. }, .. } if is_buffer_argument(object) => {
+                object @ Object { origin: Origin::Argument { kernel, .. }, .. }
+                    if is_buffer_argument(object) =>
+                {
                     buffers.entry(*kernel).or_default().push(root);
                 }
                 object => {
                     let base = (next + MARGIN).next_multiple_of(object.align.max(128).into());
-                    let end = base.saturating_add(object.size.unwrap_or(LOCAL_ARGUMENT_SIZE)).saturating_add(MARGIN);
+                    let end = base
+                        .saturating_add(object.size.unwrap_or(LOCAL_ARGUMENT_SIZE))
+                        .saturating_add(MARGIN);
                     ranges.insert(root, Range { base, start: next, length: end - next });
                     next = end;
                 }

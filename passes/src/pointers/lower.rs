@@ -47,7 +47,8 @@ pub(super) fn run(
     let mut func = std::mem::replace(&mut module.functions[id], Function::new("", &[], &[]));
     let roots = analysis.instances[instance].roots.clone();
     let (pointers, results) = Default::default();
-    let mut lowering = Lowering { module, analysis, addresses, copies, instance, roots, pointers, results, own };
+    let mut lowering =
+        Lowering { module, analysis, addresses, copies, instance, roots, pointers, results, own };
     func.sort_blocks();
     let tagged = lowering.lower_params(&mut func);
     rewrite(&mut func, |b, value, inst| lowering.lower(b, value, inst));
@@ -69,7 +70,9 @@ impl Lowering<'_> {
     fn define(&mut self, func: &mut Function, value: Value, offset: Value, tag: Option<Value>) -> Pointer {
         let tag = match (&self.members(func, value)[..], tag) {
             ([_, _, ..], Some(tag)) => tag,
-            (roots, _) => func.constant(Type::I32, roots.first().unwrap_or(&self.analysis.absolute).as_u32().into()),
+            (roots, _) => {
+                func.constant(Type::I32, roots.first().unwrap_or(&self.analysis.absolute).as_u32().into())
+            }
         };
         self.pointers.insert(value, Pointer { tag, offset });
         Pointer { tag, offset }
@@ -89,7 +92,8 @@ impl Lowering<'_> {
             for at in 0..func[block].params.len() {
                 let param = func[block].params[at];
                 if func.ty(param).is_ptr() {
-                    func[block].params[at] = func.values.push(Inst::new(Op::Param, self.module.offset_type(), &[]));
+                    func[block].params[at] =
+                        func.values.push(Inst::new(Op::Param, self.module.offset_type(), &[]));
                     let tag = self.is_tagged(self.roots[param]).then(|| func.add_param(block, Type::I32));
                     tagged.entry(block).or_default().extend(tag.map(|_| at));
                     self.define(func, param, func[block].params[at], tag);
@@ -101,7 +105,8 @@ impl Lowering<'_> {
 
     /// The values to pass for `args`, with a tag for each of the positions `tagged`.
     fn pass(&mut self, func: &mut Function, args: &[Value], tagged: &[usize]) -> Args {
-        let mut plain = |&arg: &Value| if func.ty(arg).is_ptr() { self.pointer(func, arg).offset } else { arg };
+        let mut plain =
+            |&arg: &Value| if func.ty(arg).is_ptr() { self.pointer(func, arg).offset } else { arg };
         let mut passed: Args = args.iter().map(&mut plain).collect();
         passed.extend(tagged.iter().map(|&at| self.pointer(func, args[at]).tag));
         passed
@@ -109,7 +114,11 @@ impl Lowering<'_> {
 
     /// Which of the values with these types and sets are pointers that have a tag.
     fn tagged(&self, values: impl Iterator<Item = (Type, Set)>) -> Vec<usize> {
-        values.enumerate().filter(|&(_, (ty, set))| ty.is_ptr() && self.is_tagged(set)).map(|(at, _)| at).collect()
+        values
+            .enumerate()
+            .filter(|&(_, (ty, set))| ty.is_ptr() && self.is_tagged(set))
+            .map(|(at, _)| at)
+            .collect()
     }
 
     fn lower_terminators(&mut self, func: &mut Function, tagged: &FxHashMap<Block, Vec<usize>>) {
@@ -127,7 +136,8 @@ impl Lowering<'_> {
             }
             func[block].term = term;
         }
-        self.analysis.instances[self.instance].tagged_params = tagged.get(&func.entry()).cloned().unwrap_or_default();
+        self.analysis.instances[self.instance].tagged_params =
+            tagged.get(&func.entry()).cloned().unwrap_or_default();
         func.returns.iter_mut().filter(|ty| ty.is_ptr()).for_each(|ty| *ty = self.module.offset_type());
         func.returns.extend(tagged_results.iter().map(|_| Type::I32));
         self.analysis.instances[self.instance].tagged_results = tagged_results;
@@ -137,7 +147,9 @@ impl Lowering<'_> {
         let is_pointer = |b: &Builder, at: usize| inst.args.get(at).is_some_and(|&arg| b.ty(arg).is_ptr());
         let (result, tag) = match inst.op {
             Op::Call(_) => return self.call(b, value, inst),
-            Op::Result(at) if self.results.contains_key(&inst.args[0]) => self.results[&inst.args[0]][usize::from(at)],
+            Op::Result(at) if self.results.contains_key(&inst.args[0]) => {
+                self.results[&inst.args[0]][usize::from(at)]
+            }
             Op::Cast(Cast::IntToPtr) => self.decode(b, value, inst.args[0]),
             _ if !is_pointer(b, 0) && !inst.ty.is_ptr() => return Rewrite::Keep,
             Op::Select => {
@@ -171,13 +183,18 @@ impl Lowering<'_> {
         if b.ty(value).is_ptr() {
             self.define(b.func, value, result, tag);
         }
-        if b.ty(value).is_ptr() || b.ty(value) == Type::VOID { Rewrite::Remove } else { Rewrite::Replace(result) }
+        if b.ty(value).is_ptr() || b.ty(value) == Type::VOID {
+            Rewrite::Remove
+        } else {
+            Rewrite::Replace(result)
+        }
     }
 
     fn call(&mut self, b: &mut Builder, value: Value, inst: &Inst) -> Rewrite {
         let instance = self.analysis.instances[self.instance].callees[&value];
         let (callee, signature) = (self.copies[&instance], &self.analysis.instances[instance]);
-        let (tagged_params, tagged_results) = (signature.tagged_params.clone(), signature.tagged_results.clone());
+        let (tagged_params, tagged_results) =
+            (signature.tagged_params.clone(), signature.tagged_results.clone());
         let args = self.pass(b.func, &inst.args, &tagged_params);
         let mut plain = b.call(callee, &self.module.functions[callee].returns, &args);
         let tags = plain.split_off(plain.len() - tagged_results.len());
@@ -208,7 +225,11 @@ impl Lowering<'_> {
         let join = b.func.add_block(results);
         let case = |at: usize| (roots[at].as_u32().into(), Edge::new(arms[at], &[]));
         let term = match roots.len() {
-            2 => Terminator::branch(b.icmp_imm(IntCmp::Eq, tag, roots[0].as_u32().into()), case(0).1, case(1).1),
+            2 => Terminator::branch(
+                b.icmp_imm(IntCmp::Eq, tag, roots[0].as_u32().into()),
+                case(0).1,
+                case(1).1,
+            ),
             count => Terminator::switch(tag, case(0).1, (1..count).map(case)),
         };
         b.terminate(term);
@@ -228,7 +249,8 @@ impl Lowering<'_> {
         let usable = |object: &Object| {
             admits(space, object) && object.size != Some(0) && !(writes && object.space == Space::Constant)
         };
-        let roots: Vec<ObjectId> = all.iter().copied().filter(|&root| usable(&self.module.objects[root])).collect();
+        let roots: Vec<ObjectId> =
+            all.iter().copied().filter(|&root| usable(&self.module.objects[root])).collect();
         if *all == [self.analysis.absolute] && roots.is_empty() && !b.func[pointer.offset].op.is_constant() {
             self.warn(b, "this pointer does not come from any object that the kernel can reach, so the access does nothing");
         }
@@ -252,10 +274,12 @@ impl Lowering<'_> {
         let wants_sampler = from == 1 || inst.op == Op::Image(ImageOp::SamplerMask);
         let mut roots = self.members(b.func, handle).to_vec();
         roots.retain(|&root| match self.module.objects[root].origin {
-            Origin::Argument { kernel, index } => match self.module.kernels[kernel as usize].args[index as usize].kind {
-                ArgKind::Image(image) => !wants_sampler && can_serve(image, inst, b),
-                ref kind => wants_sampler && *kind == ArgKind::Sampler,
-            },
+            Origin::Argument { kernel, index } => {
+                match self.module.kernels[kernel as usize].args[index as usize].kind {
+                    ArgKind::Image(image) => !wants_sampler && can_serve(image, inst, b),
+                    ref kind => wants_sampler && *kind == ArgKind::Sampler,
+                }
+            }
             origin => wants_sampler && matches!(origin, Origin::LiteralSampler(_)),
         });
         let tag = self.pointer(b.func, handle).tag;
@@ -318,7 +342,8 @@ impl Lowering<'_> {
             return within;
         }
         // Different roots are ordered by tag, with null before all.
-        let [x, y] = [left, right].map(|pointer| b.binary_imm(BinOp::Sub, pointer.tag, self.analysis.absolute.as_u32().into()));
+        let [x, y] = [left, right]
+            .map(|pointer| b.binary_imm(BinOp::Sub, pointer.tag, self.analysis.absolute.as_u32().into()));
         let (same_root, across) = (b.icmp(IntCmp::Eq, x, y), b.icmp(cmp.with_sign(false), x, y));
         b.select(same_root, within, across)
     }
@@ -332,7 +357,10 @@ impl Lowering<'_> {
                 format!("`{}` and `{}` are taken to be different buffers in this comparison", a.name, z.name)
             }
             (true, false) | (false, true) if [left, right].contains(&self.analysis.absolute) => {
-                format!("the buffer `{}` is taken not to be null", if is_buffer_argument(a) { &a.name } else { &z.name })
+                format!(
+                    "the buffer `{}` is taken not to be null",
+                    if is_buffer_argument(a) { &a.name } else { &z.name }
+                )
             }
             _ => return,
         };
@@ -340,7 +368,8 @@ impl Lowering<'_> {
     }
 
     fn warn(&mut self, b: &Builder, message: impl Into<String>) {
-        let warning = Error::unsupported(message).with_help("compile with -physical-storage-buffers -arch=spir64 for real addresses");
+        let warning = Error::unsupported(message)
+            .with_help("compile with -physical-storage-buffers -arch=spir64 for real addresses");
         let warning = warning.at(&self.module.debug, b.loc);
         if !self.module.warnings.contains(&warning) {
             self.module.warnings.push(warning);
@@ -349,7 +378,9 @@ impl Lowering<'_> {
 
     fn is_in(&mut self, b: &mut Builder, value: Value, space: Space) -> Value {
         let (tag, mut any) = (self.pointer(b.func, value).tag, b.int(Type::BOOL, 0));
-        for &root in self.members(b.func, value).iter().filter(|&&root| admits(space, &self.module.objects[root])) {
+        for &root in
+            self.members(b.func, value).iter().filter(|&&root| admits(space, &self.module.objects[root]))
+        {
             let is_this = self.has_root(b, tag, root);
             any = b.or(any, is_this);
         }

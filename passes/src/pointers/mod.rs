@@ -39,7 +39,11 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
     let instances = analysis.live_instances();
     for &instance in &instances {
         let original = analysis.instances[instance].function;
-        let id = if taken.insert(original) { original } else { module.functions.push(module.functions[original].clone()) };
+        let id = if taken.insert(original) {
+            original
+        } else {
+            module.functions.push(module.functions[original].clone())
+        };
         copies.insert(instance, id);
     }
     // Callees come first, so a call finds its callee's new signature.
@@ -50,10 +54,14 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
 }
 
 fn absolute_root(module: &mut Module, config: &Config) -> ObjectId {
-    let existing = module.objects.iter().find(|(_, object)| object.origin == Origin::Physical).map(|(id, _)| id);
+    let existing =
+        module.objects.iter().find(|(_, object)| object.origin == Origin::Physical).map(|(id, _)| id);
     existing.unwrap_or_else(|| {
         module.objects.push(match config.abi.physical_storage_buffers {
-            true => Object { storage: Storage::Physical, ..Object::new("device memory", Space::Global, Origin::Physical, None, 1) },
+            true => Object {
+                storage: Storage::Physical,
+                ..Object::new("device memory", Space::Global, Origin::Physical, None, 1)
+            },
             false => Object::new("null", Space::Generic, Origin::Block, Some(0), 1),
         })
     })
@@ -66,7 +74,9 @@ fn admits(space: Space, object: &Object) -> bool {
         (Space::Global | Space::Constant, Space::Handle) | (Space::Generic, _) => true,
         (Space::Constant, _) if object.origin == Origin::Physical => true,
         // An argument that is passed by value is a constant object behind a private pointer.
-        (Space::Private, Space::Constant) => matches!(object.origin, Origin::Argument { .. }) && object.size.is_some(),
+        (Space::Private, Space::Constant) => {
+            matches!(object.origin, Origin::Argument { .. }) && object.size.is_some()
+        }
         (pointer, object) => pointer == object,
     }
 }

@@ -159,10 +159,12 @@ impl Solver<'_> {
 
     fn instance(&mut self, function: FuncId, mut params: Vec<Set>) -> InstanceId {
         let func = &self.module.functions[function];
-        let is_plain = !self.open.contains(function) && func.params().iter().all(|&param| !func.ty(param).is_ptr());
+        let is_plain =
+            !self.open.contains(function) && func.params().iter().all(|&param| !func.ty(param).is_ptr());
         let kernel = self.kernel.index.filter(|_| !is_plain);
         if kernel.is_none() {
-            let numbers = params.iter_mut().zip(func.params()).filter(|(_, param)| !func.ty(**param).is_ptr());
+            let numbers =
+                params.iter_mut().zip(func.params()).filter(|(_, param)| !func.ty(**param).is_ptr());
             numbers.for_each(|(set, _)| *set = Set::default());
         }
         if self.kernel.spent > BUDGET && !self.known.contains_key(&(kernel, function, params.clone())) {
@@ -189,7 +191,8 @@ impl Solver<'_> {
         let func = &self.module.functions[function];
         let returns = vec![Set::default(); func.returns.len()];
         let (roots, callees, addressed, tagged_params, tagged_results) = Default::default();
-        let mut this = Instance { function, roots, returns, callees, addressed, tagged_params, tagged_results };
+        let mut this =
+            Instance { function, roots, returns, callees, addressed, tagged_params, tagged_results };
         func.params().iter().zip(params).for_each(|(&param, &set)| this.roots[param] = set);
         let order = func.reverse_postorder();
         let mut again = true;
@@ -204,7 +207,8 @@ impl Solver<'_> {
                 for edge in &term.edges {
                     for (&param, &arg) in func[edge.to].params.iter().zip(&edge.args) {
                         let set = self.result.roots_of(func, &this.roots, arg);
-                        let grew = set != Set::default() && self.result.sets.grow(&mut this.roots[param], set);
+                        let grew =
+                            set != Set::default() && self.result.sets.grow(&mut this.roots[param], set);
                         again |= grew && swept.contains(edge.to);
                     }
                 }
@@ -224,8 +228,11 @@ impl Solver<'_> {
         if !(follow_numbers || matters || inst.ty.is_ptr()) {
             return;
         }
-        let args: smallvec::SmallVec<[Set; 4]> = inst.args.iter().map(|&arg| self.result.roots_of(func, &this.roots, arg)).collect();
-        let all = |solver: &mut Self, sets: &[Set]| sets.iter().fold(Set::default(), |a, &b| solver.result.sets.union(a, b));
+        let args: smallvec::SmallVec<[Set; 4]> =
+            inst.args.iter().map(|&arg| self.result.roots_of(func, &this.roots, arg)).collect();
+        let all = |solver: &mut Self, sets: &[Set]| {
+            sets.iter().fold(Set::default(), |a, &b| solver.result.sets.union(a, b))
+        };
         let set = match inst.op {
             Op::PtrAdd => args[0],
             Op::Select => all(self, &args[1..]),
@@ -260,8 +267,14 @@ impl Solver<'_> {
                 }
             }
             Op::Result(at) => {
-                let returned = this.callees.get(&inst.args[0]).map(|&callee| self.result.instances[callee].returns[usize::from(at)]);
-                self.result.sets.union(returned.unwrap_or_default(), if inst.ty.is_ptr() { Set::default() } else { args[0] })
+                let returned = this
+                    .callees
+                    .get(&inst.args[0])
+                    .map(|&callee| self.result.instances[callee].returns[usize::from(at)]);
+                self.result.sets.union(
+                    returned.unwrap_or_default(),
+                    if inst.ty.is_ptr() { Set::default() } else { args[0] },
+                )
             }
             _ => all(self, &args),
         };
@@ -273,12 +286,15 @@ impl Solver<'_> {
     /// The roots that a pointer of this type can have.
     fn within(&mut self, ty: Type, set: Set) -> Set {
         let (Scalar::Ptr(space), absolute) = (ty.scalar, self.result.absolute) else { return set };
-        self.result.sets.filter(set, |object| object == absolute || admits(space, &self.module.objects[object]))
+        self.result
+            .sets
+            .filter(set, |object| object == absolute || admits(space, &self.module.objects[object]))
     }
 
     fn escape(&mut self, this: &mut Instance, set: Set) -> Set {
         self.result.sets.grow(&mut this.addressed, set);
-        self.kernel.changed |= self.result.sets.grow(&mut self.kernel.escaped, set) && self.kernel.index.is_some();
+        self.kernel.changed |=
+            self.result.sets.grow(&mut self.kernel.escaped, set) && self.kernel.index.is_some();
         set
     }
 
@@ -318,7 +334,8 @@ impl Solver<'_> {
         self.read(places);
         for &id in self.result.sets.members(places).iter() {
             let holder = self.holder(id);
-            self.kernel.changed |= self.result.sets.grow(self.kernel.contents.entry(holder).or_default(), stored);
+            self.kernel.changed |=
+                self.result.sets.grow(self.kernel.contents.entry(holder).or_default(), stored);
             if self.module.objects[id].space == Space::Global {
                 let lasts = |object: &Object| object.origin == Origin::Module && object.space != Space::Local;
                 let lasting = self.result.sets.filter(stored, |object| lasts(&self.module.objects[object]));

@@ -16,7 +16,8 @@ pub(super) struct Sets {
 
 impl Sets {
     pub fn new() -> Sets {
-        let mut sets = Sets { members: Vec::new(), known: FxHashMap::default(), unions: FxHashMap::default() };
+        let mut sets =
+            Sets { members: Vec::new(), known: FxHashMap::default(), unions: FxHashMap::default() };
         sets.of(Vec::new());
         sets
     }

@@ -16,7 +16,8 @@ pub(super) fn run(func: &mut Function) {
         if live.insert(value) {
             pending.extend(&func[value].args);
             if let Some((block, at)) = homes[value] {
-                let passed = |&(from, edge): &(Block, u32)| func[from].term.edges[edge as usize].args[at as usize];
+                let passed =
+                    |&(from, edge): &(Block, u32)| func[from].term.edges[edge as usize].args[at as usize];
                 pending.extend(cfg.incoming(block).iter().map(passed));
             }
         }

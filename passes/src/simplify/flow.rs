@@ -41,8 +41,12 @@ fn decided(func: &Function, term: &Terminator) -> Option<usize> {
     let constant = term.args.first().and_then(|&test| func.const_bits(test));
     match (&term.exit, constant) {
         (Exit::Branch, Some(test)) => Some(usize::from(test == 0)),
-        (Exit::Switch(cases), Some(test)) => Some(cases.iter().position(|&case| u128::from(case) == test).map_or(0, |at| at + 1)),
-        (Exit::Branch | Exit::Switch(_), None) => term.edges.iter().all(|edge| *edge == term.edges[0]).then_some(0),
+        (Exit::Switch(cases), Some(test)) => {
+            Some(cases.iter().position(|&case| u128::from(case) == test).map_or(0, |at| at + 1))
+        }
+        (Exit::Branch | Exit::Switch(_), None) => {
+            term.edges.iter().all(|edge| *edge == term.edges[0]).then_some(0)
+        }
         _ => None,
     }
 }
@@ -51,7 +55,10 @@ fn decided(func: &Function, term: &Terminator) -> Option<usize> {
 fn remove_fixed_params(func: &mut Function, cfg: &Cfg, block: Block) -> bool {
     let mut keep = Vec::new();
     for (at, param) in func[block].params.clone().into_iter().enumerate() {
-        let passed = cfg.incoming(block).iter().map(|&(from, edge)| func.resolve(func[from].term.edges[edge as usize].args[at]));
+        let passed = cfg
+            .incoming(block)
+            .iter()
+            .map(|&(from, edge)| func.resolve(func[from].term.edges[edge as usize].args[at]));
         let mut others = passed.filter(|&value| value != param);
         let only = others.next().filter(|&first| others.all(|other| other == first));
         only.into_iter().for_each(|only| func.alias(param, only));

@@ -13,7 +13,8 @@ pub(super) fn simplify(b: &mut Builder, value: Value) -> Option<Value> {
         Op::Select => select(b, value, arg(0), arg(1), arg(2)),
         Op::Extract(lane) => {
             let vector = arg(0);
-            matches!(b.func[vector].op, Op::Construct | Op::ConstVector | Op::Undef).then(|| b.extract(vector, lane.into()))
+            matches!(b.func[vector].op, Op::Construct | Op::ConstVector | Op::Undef)
+                .then(|| b.extract(vector, lane.into()))
         }
         Op::ExtractDynamic => {
             let lane = b.func.const_bits(arg(1))? % u128::from(b.ty(arg(0)).lanes);
@@ -89,7 +90,13 @@ fn binary(b: &mut Builder, value: Value, op: BinOp) -> Option<Value> {
             let sum = constant + sign_extend(outer, ty.bits());
             let is_exact = sign_extend(sum as u128, ty.bits()) == sum;
             let both = b.int(ty, sum as u128);
-            replace(b, value, Op::Binary(Add), &[inner, both], if is_exact { flags & inner_flags } else { Flags::NONE });
+            replace(
+                b,
+                value,
+                Op::Binary(Add),
+                &[inner, both],
+                if is_exact { flags & inner_flags } else { Flags::NONE },
+            );
             (sum as u128 & ty.mask() == 0).then_some(inner)
         }
         // The difference of two addresses in one object does not depend on its base.
@@ -106,7 +113,8 @@ fn binary(b: &mut Builder, value: Value, op: BinOp) -> Option<Value> {
 }
 
 fn holds(cmp: IntCmp, ty: Type, x: u128, y: u128) -> bool {
-    let order = if cmp.is_signed() { sign_extend(x, ty.bits()).cmp(&sign_extend(y, ty.bits())) } else { x.cmp(&y) };
+    let order =
+        if cmp.is_signed() { sign_extend(x, ty.bits()).cmp(&sign_extend(y, ty.bits())) } else { x.cmp(&y) };
     match cmp.with_sign(false) {
         IntCmp::Eq => order.is_eq(),
         IntCmp::Ne => order.is_ne(),
@@ -154,10 +162,18 @@ fn cast(b: &mut Builder, value: Value, kind: Cast, x: Value) -> Option<Value> {
         _ => return None,
     };
     let single = match (inner_kind, kind) {
-        (Cast::Bitcast, Cast::Bitcast) | (Cast::ZExt | Cast::SExt, Cast::Trunc) if b.ty(inner) == to => return Some(inner),
+        (Cast::Bitcast, Cast::Bitcast) | (Cast::ZExt | Cast::SExt, Cast::Trunc) if b.ty(inner) == to => {
+            return Some(inner);
+        }
         _ if b.ty(inner).is_bool() || to.is_bool() => return None,
-        (Cast::Bitcast, Cast::Bitcast) if b.ty(inner).lanes.is_multiple_of(to.lanes) || to.lanes.is_multiple_of(b.ty(inner).lanes) => kind,
-        (Cast::Trunc, Cast::Trunc) | (Cast::ZExt, Cast::ZExt | Cast::SExt) | (Cast::SExt, Cast::SExt) => inner_kind,
+        (Cast::Bitcast, Cast::Bitcast)
+            if b.ty(inner).lanes.is_multiple_of(to.lanes) || to.lanes.is_multiple_of(b.ty(inner).lanes) =>
+        {
+            kind
+        }
+        (Cast::Trunc, Cast::Trunc) | (Cast::ZExt, Cast::ZExt | Cast::SExt) | (Cast::SExt, Cast::SExt) => {
+            inner_kind
+        }
         (Cast::ZExt | Cast::SExt, Cast::Trunc) if b.ty(inner).bits() < to.bits() => inner_kind,
         (Cast::ZExt | Cast::SExt, Cast::Trunc) => kind,
         _ => return None,
@@ -185,7 +201,8 @@ fn construct(b: &mut Builder, value: Value) -> Option<Value> {
     }
     // The lanes of one vector, each in its place, are that vector.
     let mut defined = (0..).zip(&args).filter(|&(_, &lane)| b.func[lane].op != Op::Undef);
-    let source = |(at, &lane): (u16, &Value)| (b.func[lane].op == Op::Extract(at)).then(|| b.func[lane].args[0]);
+    let source =
+        |(at, &lane): (u16, &Value)| (b.func[lane].op == Op::Extract(at)).then(|| b.func[lane].args[0]);
     let whole = source(defined.next()?)?;
     (b.ty(whole) == ty && defined.all(|lane| source(lane) == Some(whole))).then_some(whole)
 }

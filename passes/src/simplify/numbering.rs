@@ -13,7 +13,8 @@ pub(super) fn run(func: &mut Function, objects: &PrimaryMap<ObjectId, Object>) {
     let cfg = Cfg::new(func);
     let dominators = Dominators::new(&cfg);
     // In a depth-first walk of the tree, an entry that does not dominate this block serves no later one.
-    let mut table: FxHashMap<Key, (Value, Block)> = FxHashMap::with_capacity_and_hasher(func.values.len() / 2, Default::default());
+    let mut table: FxHashMap<Key, (Value, Block)> =
+        FxHashMap::with_capacity_and_hasher(func.values.len() / 2, Default::default());
     let mut stack = vec![func.entry()];
     while let Some(block) = stack.pop() {
         stack.extend(dominators.children(block).iter().rev());

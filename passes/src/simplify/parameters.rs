@@ -28,7 +28,11 @@ impl Calls {
                 func.const_bits(func[call].args[at])
             };
             let mut constants = self.sites[id].iter().map(passed);
-            let Some(bits) = constants.next().flatten().filter(|&first| constants.all(|other| other == Some(first))) else { continue };
+            let Some(bits) =
+                constants.next().flatten().filter(|&first| constants.all(|other| other == Some(first)))
+            else {
+                continue;
+            };
             for &(caller, call) in &self.sites[id] {
                 module.functions[caller][call].args.remove(at);
             }

@@ -11,7 +11,8 @@ pub fn run(module: &mut Module, _: &Config) -> Result<(), Error> {
     for id in module.live_functions() {
         let func = &mut module.functions[id];
         let constructs: Vec<Value> = func.insts().filter(|&value| func[value].op == Op::Construct).collect();
-        let shortened: Vec<_> = constructs.into_iter().filter_map(|value| Some((value, shorten(func, value)?))).collect();
+        let shortened: Vec<_> =
+            constructs.into_iter().filter_map(|value| Some((value, shorten(func, value)?))).collect();
         if shortened.is_empty() {
             continue;
         }
@@ -34,7 +35,8 @@ fn shorten(func: &Function, value: Value) -> Option<(Op, [Value; 2])> {
                 if !sources.contains(&source) {
                     sources.push(source);
                 }
-                picks[at] = index as u8 + if source == sources[0] { 0 } else { func.ty(sources[0]).lanes as u8 };
+                picks[at] =
+                    index as u8 + if source == sources[0] { 0 } else { func.ty(sources[0]).lanes as u8 };
             }
             Op::Undef => {}
             _ => loose.push(at),
@@ -44,7 +46,9 @@ fn shorten(func: &Function, value: Value) -> Option<(Op, [Value; 2])> {
     match (&sources[..], &loose[..]) {
         (&[a], []) => Some((Op::Shuffle(picks), [a, a])),
         (&[a, b], []) => Some((Op::Shuffle(picks), [a, b])),
-        (&[whole], &[new]) if func.ty(whole) == *ty && (0..args.len()).all(|at| at == new || in_place(at)) => {
+        (&[whole], &[new])
+            if func.ty(whole) == *ty && (0..args.len()).all(|at| at == new || in_place(at)) =>
+        {
             Some((Op::Insert(new as u16), [whole, args[new]]))
         }
         _ => None,

@@ -102,8 +102,11 @@ impl Pipeline {
         layout: &Arc<Layout>,
         constants: &BTreeMap<u32, u32>,
     ) -> Result<Self> {
-        let map_entry =
-            |(&constant_id, index): (&u32, u32)| vk::SpecializationMapEntry { constant_id, offset: 4 * index, size: 4 };
+        let map_entry = |(&constant_id, index): (&u32, u32)| vk::SpecializationMapEntry {
+            constant_id,
+            offset: 4 * index,
+            size: 4,
+        };
         let entries: Vec<_> = constants.keys().zip(0..).map(map_entry).collect();
         let values: Vec<u32> = constants.values().copied().collect();
         let specialization =
