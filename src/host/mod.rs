@@ -1,1 +1,104 @@
-//! The commands that use a device: `run`, `devices` and `reflect`.
+//! The commands that use a device or a finished module: `run`, `devices` and `reflect`.
+
+mod array;
+mod devices;
+mod expect;
+mod files;
+mod launch;
+mod number;
+mod reflect;
+mod results;
+mod run;
+mod syntax;
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+pub use devices::{DevicesArgs, devices};
+pub use reflect::{ReflectArgs, clspv_reflection, reflect};
+pub use run::{RunArgs, run};
+
+/// Why a command stopped.
+#[derive(Debug)]
+enum Failure {
+    /// A cause for the user, in a line or a few.
+    Message(String),
+    /// The compiler has printed its diagnostics.
+    Reported(ExitCode),
+}
+
+type Result<T> = std::result::Result<T, Failure>;
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        let text = error.to_string();
+        Self::Message(text.strip_prefix("error: ").unwrap_or(&text).trim_end().into())
+    }
+}
+
+fn fail<T>(message: impl Into<String>) -> Result<T> {
+    Err(Failure::Message(message.into()))
+}
+
+/// Says where a failure arose.
+trait Context<T> {
+    fn within(self, place: impl std::fmt::Display) -> Result<T>;
+}
+
+impl<T, E: Into<Failure>> Context<T> for std::result::Result<T, E> {
+    fn within(self, place: impl std::fmt::Display) -> Result<T> {
+        self.map_err(|error| match error.into() {
+            Failure::Message(message) => Failure::Message(format!("{place}: {message}")),
+            reported => reported,
+        })
+    }
+}
+
+/// If standard error is closed there is no one left to tell.
+fn say(severity: &str, message: &str) {
+    let _ = writeln!(std::io::stderr(), "{severity}: {message}");
+}
+
+fn finish(result: Result<()>, status: u8) -> ExitCode {
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Reported(status)) => status,
+        Err(Failure::Message(message)) => {
+            say("error", &message);
+            status.into()
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).within(format!("cannot read '{}'", path.display()))
+}
+
+/// Reads one of our JSON formats, naming the file and line of a fault.
+fn read_json<T>(path: &Path, parse: impl Fn(&[u8]) -> std::result::Result<T, vulcl_reflection::JsonError>) -> Result<T> {
+    parse(&read(path)?).or_else(|error| fail(format!("{}:{error}", path.display())))
+}
+
+fn read_module(path: &Path) -> Result<Vec<u32>> {
+    vulcl_reflection::words_from_bytes(&read(path)?).within(path.display())
+}
+
+fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    Ok(crate::cli::output::write(path, bytes.as_ref())?)
+}
+
+fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    write(Path::new("-"), text)
+}
+
+/// Rows with their columns aligned.
+fn table(rows: &[Vec<String>]) -> String {
+    let width = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.chars().count()).max();
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells: Vec<_> = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell}{}", " ".repeat(width - cell.chars().count()))).collect();
+        format!("{}\n", cells.join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,210 @@
+//! `vulcl reflect`, and the `clspv-reflection` command that it replaces.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use vulcl_reflection::{
+    Access, Argument, ArgumentKind, BufferBinding, DataKind, Descriptor, Interface, Kernel, Placement, PropertyKind,
+    Reflection, Requirements, Type,
+};
+
+use super::{Context, Result, fail};
+
+/// Print what a host needs to know about a module from vulcl or clspv
+#[derive(clap::Args)]
+pub struct ReflectArgs {
+    /// A .spv file
+    module: PathBuf,
+    #[arg(long, value_enum, default_value_t = Format::Json)]
+    format: Format,
+    /// Write to this file instead
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// For programs
+    Json,
+    /// For people
+    Table,
+    /// clspv-reflection's descriptor map
+    Map,
+}
+
+pub fn reflect(args: &ReflectArgs) -> ExitCode {
+    let render = || {
+        let words = super::read_module(&args.module)?;
+        let text = Interface::of_module(&words).and_then(|_| match args.format {
+            Format::Json => Ok(Reflection::from_module(&words)?.to_json()),
+            Format::Table => Ok(describe(&Reflection::from_module(&words)?)),
+            Format::Map => vulcl_reflection::descriptor_map(&words),
+        });
+        super::write(&args.output, text.within(args.module.display())?)
+    };
+    super::finish(render(), 1)
+}
+
+/// Print a module's descriptor map, as clspv's tool does
+#[derive(Parser)]
+#[command(name = "clspv-reflection", args_override_self = true)]
+struct CompatArgs {
+    /// A .spv file
+    module: PathBuf,
+    /// The environment that the module must suit, such as spv1.3 or vulkan1.1
+    #[arg(long, value_name = "ENV", default_value = "spv1.0", value_parser = newest_spirv)]
+    target_env: u8,
+    /// Skip the checks of the module
+    #[arg(short)]
+    disable_validation: bool,
+    /// Write to this file instead
+    #[arg(short, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
+}
+
+/// The newest SPIR-V 1.x that an environment takes.
+fn newest_spirv(environment: &str) -> std::result::Result<u8, &'static str> {
+    match environment {
+        "vulkan1.0" => Ok(0),
+        "vulkan1.1" => Ok(3),
+        "vulkan1.1spv1.4" => Ok(4),
+        "vulkan1.2" => Ok(5),
+        "vulkan1.3" | "vulkan1.4" => Ok(6),
+        _ => environment.strip_prefix("spv1.").and_then(|minor| minor.parse().ok()).filter(|&minor| minor <= 6).ok_or("unknown environment"),
+    }
+}
+
+/// The `clspv-reflection` command. `args` leaves out the program's name.
+pub fn clspv_reflection(args: Vec<OsString>) -> ExitCode {
+    const FAILURE: u8 = 255;
+    match CompatArgs::try_parse_from(std::iter::once("clspv-reflection".into()).chain(args)) {
+        Ok(args) => super::finish(map(&args.module, &args).and_then(|text| super::write(&args.output, text)), FAILURE),
+        Err(message) if message.print().is_err() || message.use_stderr() => FAILURE.into(),
+        Err(_) => ExitCode::SUCCESS,
+    }
+}
+
+fn map(path: &Path, args: &CompatArgs) -> Result<String> {
+    let words = super::read_module(path)?;
+    if !args.disable_validation {
+        Interface::of_module(&words).within(path.display())?;
+        let (_, minor) = Requirements::of_module(&words).within(path.display())?.spirv_version;
+        if minor > args.target_env {
+            return fail(format!("{}: the module needs --target-env spv1.{minor}", path.display()));
+        }
+    }
+    match vulcl_reflection::descriptor_map(&words) {
+        Err(vulcl_reflection::ModuleError::NoReflection) => Ok(String::new()),
+        map => map.within(path.display()),
+    }
+}
+
+fn descriptor(at: Descriptor) -> String {
+    format!("set {}, binding {}", at.set, at.binding)
+}
+
+fn placement(at: Placement) -> String {
+    let block = match at {
+        Placement::UniformBuffer { descriptor: buffer, .. } => format!("uniform buffer at {}", descriptor(buffer)),
+        Placement::StorageBuffer { descriptor: buffer, .. } => format!("storage buffer at {}", descriptor(buffer)),
+        _ => "push constants".into(),
+    };
+    format!("{block}, offset {}, size {}", at.offset(), at.size())
+}
+
+fn binding(binding: BufferBinding) -> String {
+    match binding {
+        BufferBinding::StorageBuffer { descriptor: at } => format!("storage buffer at {}", descriptor(at)),
+        BufferBinding::UniformBuffer { descriptor: at } => format!("uniform buffer at {}", descriptor(at)),
+        BufferBinding::PushedAddress { offset } => format!("address in push constants, offset {offset}"),
+        other => format!("{other:?}"),
+    }
+}
+
+fn describe(module: &Reflection) -> String {
+    let Requirements { spirv_version: spirv, vulkan_version: vulkan, features, extensions, .. } = &module.requirements;
+    let mut rows = Vec::new();
+    let mut row = |name: &str, text: String| rows.push(vec![name.into(), text]);
+    row("version", format!("SPIR-V {}.{}, Vulkan {}.{}", spirv.0, spirv.1, vulkan.0, vulkan.1));
+    features.iter().for_each(|feature| row("feature", feature.clone()));
+    extensions.iter().for_each(|extension| row("extension", extension.clone()));
+    let ids = &module.spec_constants;
+    for (name, ids) in [
+        ("workgroup_size", ids.workgroup_size.as_slice().as_flattened()),
+        ("global_offset", ids.global_offset.as_slice().as_flattened()),
+        ("work_dim", ids.work_dim.as_slice()),
+        ("subgroup_max_size", ids.subgroup_max_size.as_slice()),
+    ] {
+        if !ids.is_empty() {
+            row("spec constant", format!("{name}, ids {ids:?}"));
+        }
+    }
+    for push in &module.push_constants {
+        row("push constant", format!("{}, offset {}, size {}", push.kind.name(), push.offset, push.size));
+    }
+    for sampler in &module.literal_samplers {
+        row("sampler", format!("{} at {}", sampler.expression(), descriptor(sampler.descriptor)));
+    }
+    for data in &module.data {
+        let name = if data.kind == DataKind::Constants { "constants" } else { "variables" };
+        row(name, format!("{} bytes, {}", data.bytes.len(), binding(data.binding)));
+    }
+    if let Some(printf) = &module.printf {
+        row("printf", format!("{} bytes, {}", printf.buffer_size, binding(printf.binding)));
+        printf.formats.iter().for_each(|format| row("format", format!("{}: {:?}", format.id, format.format)));
+    }
+    super::table(&rows) + &module.kernels.iter().map(describe_kernel).collect::<String>()
+}
+
+fn describe_kernel(kernel: &Kernel) -> String {
+    let mut title = vec![format!("kernel {}", kernel.name)];
+    title.extend(kernel.required_work_group_size.map(|[x, y, z]| format!("work-group {x}x{y}x{z}")));
+    title.extend((kernel.local_memory_size > 0).then(|| format!("{} bytes of local memory", kernel.local_memory_size)));
+    title.extend(kernel.max_buffer_size.map(|size| format!("buffers up to {size} bytes")));
+    let mut rows = vec![["  #", "name", "type", "access", "passed in"].map(String::from).to_vec()];
+    for argument in &kernel.arguments {
+        rows.push(describe_argument(argument));
+        let detail = |name: String, ty: String, place: String| vec![String::new(), name, ty, String::new(), place];
+        if let Some(Type::Struct { fields, .. }) = &argument.ty {
+            rows.extend(fields.iter().map(|field| detail(format!(".{}", field.name), field.ty.to_string(), format!("+{}", field.offset))));
+        }
+        for property in kernel.argument_properties.iter().filter(|property| property.ordinal == argument.ordinal) {
+            let name = match property.kind {
+                PropertyKind::ChannelOrder => "(channel order)",
+                PropertyKind::ChannelDataType => "(channel type)",
+                _ => "(mask)",
+            };
+            rows.push(detail(name.into(), "uint".into(), placement(property.placement)));
+        }
+    }
+    format!("\n{}\n{}", title.join(", "), if rows.len() > 1 { super::table(&rows) } else { String::new() })
+}
+
+fn describe_argument(argument: &Argument) -> Vec<String> {
+    use ArgumentKind as K;
+    let bound = |what: &str, at| format!("{what} at {}", descriptor(at));
+    let (star, place) = match argument.kind {
+        K::StorageBuffer { descriptor } => ("*", bound("storage buffer", descriptor)),
+        K::UniformBuffer { descriptor } => ("*", bound("uniform buffer", descriptor)),
+        K::Pointer { placement: at } => ("*", format!("address in {}", placement(at))),
+        K::Local { spec_id, element_size } => ("*", format!("local memory, spec constant {spec_id} counts elements of {element_size} bytes")),
+        K::Pod { placement: at } => ("", placement(at)),
+        K::SampledImage { descriptor } => ("", bound("sampled image", descriptor)),
+        K::StorageImage { descriptor } => ("", bound("storage image", descriptor)),
+        K::UniformTexelBuffer { descriptor } => ("", bound("uniform texel buffer", descriptor)),
+        K::StorageTexelBuffer { descriptor } => ("", bound("storage texel buffer", descriptor)),
+        K::Sampler { descriptor } => ("", bound("sampler", descriptor)),
+        other => ("", format!("{other:?}")),
+    };
+    let declared = argument.info.as_ref().map(|info| info.type_name.clone());
+    let ty = declared.or_else(|| argument.ty.as_ref().map(|ty| format!("{ty}{star}"))).unwrap_or_default();
+    let access = argument.access.map_or("", |access| match access {
+        Access::None => "none",
+        Access::ReadOnly => "read",
+        Access::WriteOnly => "write",
+        Access::ReadWrite => "read, write",
+    });
+    vec![format!("  {}", argument.ordinal), argument.name.clone(), ty, access.into(), place]
+}
