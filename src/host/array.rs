@@ -25,7 +25,12 @@ impl Element {
     pub fn vector(scalar: Scalar, lanes: u32) -> Self {
         let (step, lanes) = (scalar.size() as usize, lanes as usize);
         let size = step * lanes.next_power_of_two();
-        Self { size, align: size, fields: (0..lanes).map(|lane| (lane * step, scalar)).collect(), scalar: Some(scalar) }
+        Self {
+            size,
+            align: size,
+            fields: (0..lanes).map(|lane| (lane * step, scalar)).collect(),
+            scalar: Some(scalar),
+        }
     }
 
     /// A struct of so many of each member, laid out as OpenCL C does.
@@ -39,7 +44,9 @@ impl Element {
             whole.align = whole.align.max(align);
             whole.size = whole.size.next_multiple_of(align);
             for _ in 0..*count {
-                whole.fields.extend(member.fields.iter().map(|&(offset, scalar)| (whole.size + offset, scalar)));
+                whole
+                    .fields
+                    .extend(member.fields.iter().map(|&(offset, scalar)| (whole.size + offset, scalar)));
                 whole.size += member.size;
             }
         }
@@ -52,8 +59,12 @@ impl Element {
         match *ty {
             Type::Scalar { scalar } => Some(Self::vector(scalar, 1)),
             Type::Vector { scalar, length: length @ 2..=16 } => Some(Self::vector(scalar, length)),
-            Type::Pointer { size } => Some(Self::vector(if size == 4 { Scalar::UInt } else { Scalar::ULong }, 1)),
-            Type::Array { ref element, length } => Self::structure(&[(Self::reflected(element)?, length as usize)], true).ok(),
+            Type::Pointer { size } => {
+                Some(Self::vector(if size == 4 { Scalar::UInt } else { Scalar::ULong }, 1))
+            }
+            Type::Array { ref element, length } => {
+                Self::structure(&[(Self::reflected(element)?, length as usize)], true).ok()
+            }
             Type::Struct { size, ref fields, .. } => {
                 let mut whole = Self { size: size as usize, align: 1, fields: Vec::new(), scalar: None };
                 let mut end = 0;
@@ -61,7 +72,9 @@ impl Element {
                 for field in fields.iter().filter(|field| field.ty.size() > 0) {
                     let (member, start) = (Self::reflected(&field.ty)?, field.offset as usize);
                     if start >= end {
-                        whole.fields.extend(member.fields.iter().map(|&(offset, scalar)| (start + offset, scalar)));
+                        whole
+                            .fields
+                            .extend(member.fields.iter().map(|&(offset, scalar)| (start + offset, scalar)));
                         end = start + member.size;
                     }
                 }
@@ -126,7 +139,9 @@ impl Array {
         let (items, counts_up) = match *list {
             List::Items { ref items, counts_up } => (items, counts_up),
             List::Random(seed) => {
-                (0..count).for_each(|index| self.set(index, |scalar| Number::random(scalar, noise(seed, index as u64))));
+                (0..count).for_each(|index| {
+                    self.set(index, |scalar| Number::random(scalar, noise(seed, index as u64)))
+                });
                 return Ok(open);
             }
         };
@@ -163,13 +178,19 @@ impl Array {
         }
         let (float, integer) = (exact(last), self.get(last));
         let float_step = last.checked_sub(1).map_or(1.0, |before| float - exact(before));
-        let whole = |number: Number| if number.scalar.is_float() { number.float() as i64 } else { number.rank() as i64 };
-        let step = last.checked_sub(1).map_or(1, |before| whole(integer).wrapping_sub(whole(self.get(before))));
+        let whole = |number: Number| {
+            if number.scalar.is_float() { number.float() as i64 } else { number.rank() as i64 }
+        };
+        let step =
+            last.checked_sub(1).map_or(1, |before| whole(integer).wrapping_sub(whole(self.get(before))));
         for index in items.len()..self.numbers() {
             let steps = index - last;
             self.set(index, |scalar| match scalar.is_float() {
                 true => Number::from_float(scalar, float + float_step * steps as f64),
-                false => Number::from_bits(scalar, whole(integer).wrapping_add(step.wrapping_mul(steps as i64)) as u64),
+                false => Number::from_bits(
+                    scalar,
+                    whole(integer).wrapping_add(step.wrapping_mul(steps as i64)) as u64,
+                ),
             });
         }
         Ok(())
@@ -187,7 +208,10 @@ fn noise(seed: u64, index: u64) -> u64 {
 /// Numbers written in an argument.
 pub enum List<'a> {
     /// At least one item. They repeat, unless they count up from the last.
-    Items { items: Vec<&'a str>, counts_up: bool },
+    Items {
+        items: Vec<&'a str>,
+        counts_up: bool,
+    },
     Random(u64),
 }
 

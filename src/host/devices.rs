@@ -28,7 +28,8 @@ pub fn devices(args: &DevicesArgs) -> ExitCode {
 }
 
 fn list() -> Result<()> {
-    let mut rows = vec![["", "name", "kind", "Vulkan", "sub-group", "work-group", "driver"].map(String::from).to_vec()];
+    let mut rows =
+        vec![["", "name", "kind", "Vulkan", "sub-group", "work-group", "driver"].map(String::from).to_vec()];
     for (index, device) in Device::list()?.into_iter().enumerate() {
         let kind = match device.kind {
             DeviceKind::DiscreteGpu => "discrete GPU",
@@ -37,8 +38,17 @@ fn list() -> Result<()> {
             _ => "other",
         };
         let (major, minor) = device.vulkan_version;
-        let [subgroup, group] = [device.subgroup_size, device.max_work_group_size].map(|size| size.to_string());
-        rows.push(vec![index.to_string(), device.name, kind.into(), format!("{major}.{minor}"), subgroup, group, device.driver]);
+        let [subgroup, group] =
+            [device.subgroup_size, device.max_work_group_size].map(|size| size.to_string());
+        rows.push(vec![
+            index.to_string(),
+            device.name,
+            kind.into(),
+            format!("{major}.{minor}"),
+            subgroup,
+            group,
+            device.driver,
+        ]);
     }
     super::print(super::table(&rows))
 }

@@ -20,7 +20,12 @@ impl FromStr for Tolerance {
     fn from_str(text: &str) -> Result<Self, String> {
         let parsed = match text.trim().trim_end_matches('s').strip_suffix("ulp") {
             Some(count) => count.trim().parse().ok().map(Self::Ulps),
-            None => text.trim().parse().ok().filter(|bound| (0.0..f64::INFINITY).contains(bound)).map(Self::Relative),
+            None => text
+                .trim()
+                .parse()
+                .ok()
+                .filter(|bound| (0.0..f64::INFINITY).contains(bound))
+                .map(Self::Relative),
         };
         parsed.ok_or_else(|| format!("`{}` is not a tolerance such as 1e-6 or 2ulp", text.trim()))
     }
@@ -33,7 +38,9 @@ fn matches(actual: Number, expected: Number, tolerance: Option<Tolerance>) -> bo
     }
     match tolerance {
         Some(Tolerance::Ulps(most)) => actual.rank().abs_diff(expected.rank()) <= most.into(),
-        Some(Tolerance::Relative(bound)) => actual.scalar.is_float() && (got - want).abs() <= bound * want.abs().max(1.0),
+        Some(Tolerance::Relative(bound)) => {
+            actual.scalar.is_float() && (got - want).abs() <= bound * want.abs().max(1.0)
+        }
         None => false,
     }
 }
@@ -52,15 +59,24 @@ impl Expectation {
     pub fn check(&self, name: &str, actual: &Array, default: Option<Tolerance>) -> Option<String> {
         const SHOWN: usize = 8;
         let is_open = |index: usize| index.checked_rem(self.open.len()).is_some_and(|at| self.open[at]);
-        let differs = |&index: &usize| !is_open(index) && !matches(actual.get(index), self.values.get(index), self.tolerance.or(default));
+        let differs = |&index: &usize| {
+            !is_open(index) && !matches(actual.get(index), self.values.get(index), self.tolerance.or(default))
+        };
         let mut wrong = (0..actual.numbers()).filter(differs);
         let per_element = actual.element.numbers();
         let describe = |index: usize| {
             let member = if per_element > 1 { format!(".{}", index % per_element) } else { String::new() };
-            format!("\n  {name}[{}]{member} is {}, expected {}", index / per_element, actual.get(index), self.values.get(index))
+            format!(
+                "\n  {name}[{}]{member} is {}, expected {}",
+                index / per_element,
+                actual.get(index),
+                self.values.get(index)
+            )
         };
         let shown: Vec<_> = wrong.by_ref().take(SHOWN).map(describe).collect();
         let count = shown.len() + wrong.count();
-        (count > 0).then(|| format!("`{name}` is wrong in {count} of {} numbers{}", actual.numbers(), shown.concat()))
+        (count > 0).then(|| {
+            format!("`{name}` is wrong in {count} of {} numbers{}", actual.numbers(), shown.concat())
+        })
     }
 }

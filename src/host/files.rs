@@ -51,7 +51,9 @@ pub fn load(path: &Path) -> Result<Array> {
     match Format::of(path) {
         Format::Npy => read_npy(&bytes).within(path.display()),
         Format::Png => read_png(&bytes).within(path.display()),
-        Format::Raw => Ok(Array { element: Element::vector(Scalar::UChar, 1), shape: vec![bytes.len()], bytes }),
+        Format::Raw => {
+            Ok(Array { element: Element::vector(Scalar::UChar, 1), shape: vec![bytes.len()], bytes })
+        }
     }
 }
 
@@ -79,12 +81,18 @@ fn read_npy(file: &[u8]) -> Result<Array> {
     let header = header.replace('"', "'").replace(' ', "");
     let value = |key: &str, end: char| header.split_once(key).and_then(|(_, rest)| rest.split(end).next());
     let descr = value("'descr':'", '\'').unwrap_or("a structured type");
-    let Some(&(_, scalar)) = NPY_TYPES.iter().find(|(code, _)| descr.trim_start_matches(['<', '>', '|', '=']) == *code) else {
+    let Some(&(_, scalar)) =
+        NPY_TYPES.iter().find(|(code, _)| descr.trim_start_matches(['<', '>', '|', '=']) == *code)
+    else {
         return fail(format!("its data type ({descr}) is not one of OpenCL C's"));
     };
-    let lengths = value("'shape':(", ')').map(|shape| shape.split_terminator(',').rev().map(|length| length.trim_end_matches('L').parse()).collect());
+    let lengths = value("'shape':(", ')').map(|shape| {
+        shape.split_terminator(',').rev().map(|length| length.trim_end_matches('L').parse()).collect()
+    });
     let Some(Ok::<Vec<usize>, _>(shape)) = lengths else { return fail("its header has no shape") };
-    if shape.iter().try_fold(scalar.size() as usize, |size, &length| size.checked_mul(length)) != Some(data.len()) {
+    if shape.iter().try_fold(scalar.size() as usize, |size, &length| size.checked_mul(length))
+        != Some(data.len())
+    {
         return fail(format!("it has {} bytes of data, which is not what its shape needs", data.len()));
     }
     let mut array = Array { element: Element::vector(scalar, 1), shape, bytes: data.into() };
@@ -104,7 +112,9 @@ fn read_npy(file: &[u8]) -> Result<Array> {
 
 /// The numbers without padding; or the bytes, for structs of mixed types.
 fn flatten(array: &Array) -> (Scalar, usize, Vec<u8>) {
-    let Some(scalar) = array.element.uniform_scalar() else { return (Scalar::UChar, array.element.size, array.bytes.clone()) };
+    let Some(scalar) = array.element.uniform_scalar() else {
+        return (Scalar::UChar, array.element.size, array.bytes.clone());
+    };
     let size = scalar.size() as usize;
     let mut bytes = vec![0; array.numbers() * size];
     bytes.chunks_mut(size).enumerate().for_each(|(index, room)| array.get(index).store(room));
@@ -114,7 +124,13 @@ fn flatten(array: &Array) -> (Scalar, usize, Vec<u8>) {
 fn write_npy(array: &Array) -> Vec<u8> {
     let (scalar, lanes, data) = flatten(array);
     let code = NPY_TYPES.iter().find(|row| row.1 == scalar).expect("every scalar has a code").0;
-    let shape: String = array.shape.iter().rev().chain((lanes > 1).then_some(&lanes)).map(|length| format!("{length},")).collect();
+    let shape: String = array
+        .shape
+        .iter()
+        .rev()
+        .chain((lanes > 1).then_some(&lanes))
+        .map(|length| format!("{length},"))
+        .collect();
     let header = format!("{{'descr': '<{code}', 'fortran_order': False, 'shape': ({shape})}}");
     // The data starts on a multiple of 64, after ten bytes of preamble.
     let header = format!("{header:0$}\n", (header.len() + 11).next_multiple_of(64) - 11);
@@ -141,7 +157,8 @@ fn read_png(file: &[u8]) -> Result<Array> {
     for (texel, pixel) in array.bytes.chunks_mut(4 * size).zip(decoded.chunks(color.samples() * size)) {
         for (channel, source) in texel.chunks_mut(size).zip(sources) {
             // PNG is big-endian, and a missing alpha is opaque.
-            channel.copy_from_slice(source.map_or(&[0xFF; 2][..size], |source| &pixel[source * size..][..size]));
+            channel
+                .copy_from_slice(source.map_or(&[0xFF; 2][..size], |source| &pixel[source * size..][..size]));
             channel.reverse();
         }
     }
@@ -154,13 +171,18 @@ fn write_png(array: &Array) -> Result<Vec<u8>> {
     };
     let colors = [ColorType::Grayscale, ColorType::GrayscaleAlpha, ColorType::Rgb, ColorType::Rgba];
     let color = colors.get(array.element.numbers() - 1);
-    let Some(&color) = color.filter(|_| scalar.is_float() || matches!(scalar, Scalar::UChar | Scalar::UShort)) else {
+    let Some(&color) =
+        color.filter(|_| scalar.is_float() || matches!(scalar, Scalar::UChar | Scalar::UShort))
+    else {
         return fail("a PNG file takes up to four channels of `uchar`, `ushort`, or floats from 0 to 1");
     };
-    let sample = |number: Number| if scalar.is_float() { (number.float() * 255.0).round() } else { number.float() };
+    let sample =
+        |number: Number| if scalar.is_float() { (number.float() * 255.0).round() } else { number.float() };
     let samples = (0..array.numbers()).map(|index| sample(array.get(index)));
     let (depth, data): (_, Vec<u8>) = match scalar {
-        Scalar::UShort => (BitDepth::Sixteen, samples.flat_map(|sample| (sample as u16).to_be_bytes()).collect()),
+        Scalar::UShort => {
+            (BitDepth::Sixteen, samples.flat_map(|sample| (sample as u16).to_be_bytes()).collect())
+        }
         _ => (BitDepth::Eight, samples.map(|sample| sample as u8).collect()),
     };
     let mut file = Vec::new();

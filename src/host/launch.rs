@@ -36,7 +36,12 @@ impl LaunchFile {
     pub fn read(path: &Path) -> Result<Self> {
         let file: Self = super::read_json(path, |bytes| vulcl_reflection::parse_versioned(bytes, VERSION))?;
         let folder = path.parent().unwrap_or(path).to_owned();
-        Ok(Self { program: folder.join(file.program), reflection: file.reflection.map(|path| folder.join(path)), folder, ..file })
+        Ok(Self {
+            program: folder.join(file.program),
+            reflection: file.reflection.map(|path| folder.join(path)),
+            folder,
+            ..file
+        })
     }
 
     /// What a file with this one launch would say.
@@ -74,8 +79,14 @@ impl<'de> Deserialize<'de> for Text {
         Ok(Self(match Value::deserialize(deserializer)? {
             Value::String(text) => text,
             value @ (Value::Number(_) | Value::Null) => value.to_string(),
-            Value::Array(list) if list.iter().all(Value::is_number) => list.iter().map(Value::to_string).collect::<Vec<_>>().join(","),
-            other => return Err(de::Error::custom(format!("invalid type: {other}, expected a string or a number"))),
+            Value::Array(list) if list.iter().all(Value::is_number) => {
+                list.iter().map(Value::to_string).collect::<Vec<_>>().join(",")
+            }
+            other => {
+                return Err(de::Error::custom(format!(
+                    "invalid type: {other}, expected a string or a number"
+                )));
+            }
         }))
     }
 }

@@ -76,7 +76,10 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Reads one of our JSON formats, naming the file and line of a fault.
-fn read_json<T>(path: &Path, parse: impl Fn(&[u8]) -> std::result::Result<T, vulcl_reflection::JsonError>) -> Result<T> {
+fn read_json<T>(
+    path: &Path,
+    parse: impl Fn(&[u8]) -> std::result::Result<T, vulcl_reflection::JsonError>,
+) -> Result<T> {
     parse(&read(path)?).or_else(|error| fail(format!("{}:{error}", path.display())))
 }
 
@@ -94,10 +97,16 @@ fn print(text: impl AsRef<[u8]>) -> Result<()> {
 
 /// Rows with their columns aligned.
 fn table(rows: &[Vec<String>]) -> String {
-    let width = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.chars().count()).max();
+    let width = |column| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.chars().count()).max()
+    };
     let widths: Vec<usize> = (0..).map_while(width).collect();
     let line = |row: &Vec<String>| {
-        let cells: Vec<_> = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell}{}", " ".repeat(width - cell.chars().count()))).collect();
+        let cells: Vec<_> = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, &width)| format!("{cell}{}", " ".repeat(width - cell.chars().count())))
+            .collect();
         format!("{}\n", cells.join("  ").trim_end())
     };
     rows.iter().map(line).collect()

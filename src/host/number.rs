@@ -34,17 +34,21 @@ impl Number {
         let number = match hexadecimal {
             None if scalar.is_float() => {
                 // Through a double, a float could be rounded twice.
-                let value = if scalar == Scalar::Float { text.parse::<f32>().map(f64::from) } else { text.parse() };
+                let value =
+                    if scalar == Scalar::Float { text.parse::<f32>().map(f64::from) } else { text.parse() };
                 let number = value.ok().map(|value| Self::from_float(scalar, value));
                 number.filter(|number| !number.float().is_infinite() || text.to_lowercase().contains("inf"))
             }
             Some(_) if scalar.is_float() && negative => None,
             _ => {
-                let value = hexadecimal.map_or(magnitude.parse().ok(), |digits| u64::from_str_radix(digits, 16).ok());
+                let value =
+                    hexadecimal.map_or(magnitude.parse().ok(), |digits| u64::from_str_radix(digits, 16).ok());
                 let value = value.map(|value| if negative { -i128::from(value) } else { value.into() });
                 // Hexadecimal gives bits, and -1 is a common way to write an unsigned type's largest value.
                 let end = 1i128 << (width - u32::from(scalar.is_signed() && hexadecimal.is_none()));
-                value.filter(|value| (-(1 << (width - 1))..end).contains(value)).map(|value| Self::from_bits(scalar, value as u64))
+                value
+                    .filter(|value| (-(1 << (width - 1))..end).contains(value))
+                    .map(|value| Self::from_bits(scalar, value as u64))
             }
         };
         number.map_or_else(|| fail(format!("`{text}` is not a number that fits `{}`", scalar.name())), Ok)
@@ -99,8 +103,12 @@ impl std::fmt::Display for Number {
         let text = match self.scalar {
             _ if value.is_nan() => "nan".into(),
             Scalar::Half => {
-                let mut rounded = (0..5).filter_map(|digits| format!("{value:.digits$e}").parse::<f64>().ok());
-                format!("{:?}", rounded.find(|&short| Self::from_float(Scalar::Half, short) == *self).unwrap_or(value))
+                let mut rounded =
+                    (0..5).filter_map(|digits| format!("{value:.digits$e}").parse::<f64>().ok());
+                format!(
+                    "{:?}",
+                    rounded.find(|&short| Self::from_float(Scalar::Half, short) == *self).unwrap_or(value)
+                )
             }
             Scalar::Float => format!("{:?}", value as f32),
             Scalar::Double => format!("{value:?}"),

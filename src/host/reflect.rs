@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use vulcl_reflection::{
-    Access, Argument, ArgumentKind, BufferBinding, DataKind, Descriptor, Interface, Kernel, Placement, PropertyKind,
-    Reflection, Requirements, Type,
+    Access, Argument, ArgumentKind, BufferBinding, DataKind, Descriptor, Interface, Kernel, Placement,
+    PropertyKind, Reflection, Requirements, Type,
 };
 
 use super::{Context, Result, fail};
@@ -72,7 +72,11 @@ fn newest_spirv(environment: &str) -> std::result::Result<u8, &'static str> {
         "vulkan1.1spv1.4" => Ok(4),
         "vulkan1.2" => Ok(5),
         "vulkan1.3" | "vulkan1.4" => Ok(6),
-        _ => environment.strip_prefix("spv1.").and_then(|minor| minor.parse().ok()).filter(|&minor| minor <= 6).ok_or("unknown environment"),
+        _ => environment
+            .strip_prefix("spv1.")
+            .and_then(|minor| minor.parse().ok())
+            .filter(|&minor| minor <= 6)
+            .ok_or("unknown environment"),
     }
 }
 
@@ -80,7 +84,9 @@ fn newest_spirv(environment: &str) -> std::result::Result<u8, &'static str> {
 pub fn clspv_reflection(args: Vec<OsString>) -> ExitCode {
     const FAILURE: u8 = 255;
     match CompatArgs::try_parse_from(std::iter::once("clspv-reflection".into()).chain(args)) {
-        Ok(args) => super::finish(map(&args.module, &args).and_then(|text| super::write(&args.output, text)), FAILURE),
+        Ok(args) => {
+            super::finish(map(&args.module, &args).and_then(|text| super::write(&args.output, text)), FAILURE)
+        }
         Err(message) if message.print().is_err() || message.use_stderr() => FAILURE.into(),
         Err(_) => ExitCode::SUCCESS,
     }
@@ -107,8 +113,12 @@ fn descriptor(at: Descriptor) -> String {
 
 fn placement(at: Placement) -> String {
     let block = match at {
-        Placement::UniformBuffer { descriptor: buffer, .. } => format!("uniform buffer at {}", descriptor(buffer)),
-        Placement::StorageBuffer { descriptor: buffer, .. } => format!("storage buffer at {}", descriptor(buffer)),
+        Placement::UniformBuffer { descriptor: buffer, .. } => {
+            format!("uniform buffer at {}", descriptor(buffer))
+        }
+        Placement::StorageBuffer { descriptor: buffer, .. } => {
+            format!("storage buffer at {}", descriptor(buffer))
+        }
         _ => "push constants".into(),
     };
     format!("{block}, offset {}, size {}", at.offset(), at.size())
@@ -124,7 +134,8 @@ fn binding(binding: BufferBinding) -> String {
 }
 
 fn describe(module: &Reflection) -> String {
-    let Requirements { spirv_version: spirv, vulkan_version: vulkan, features, extensions, .. } = &module.requirements;
+    let Requirements { spirv_version: spirv, vulkan_version: vulkan, features, extensions, .. } =
+        &module.requirements;
     let mut rows = Vec::new();
     let mut row = |name: &str, text: String| rows.push(vec![name.into(), text]);
     row("version", format!("SPIR-V {}.{}, Vulkan {}.{}", spirv.0, spirv.1, vulkan.0, vulkan.1));
@@ -161,16 +172,23 @@ fn describe(module: &Reflection) -> String {
 fn describe_kernel(kernel: &Kernel) -> String {
     let mut title = vec![format!("kernel {}", kernel.name)];
     title.extend(kernel.required_work_group_size.map(|[x, y, z]| format!("work-group {x}x{y}x{z}")));
-    title.extend((kernel.local_memory_size > 0).then(|| format!("{} bytes of local memory", kernel.local_memory_size)));
+    title.extend(
+        (kernel.local_memory_size > 0).then(|| format!("{} bytes of local memory", kernel.local_memory_size)),
+    );
     title.extend(kernel.max_buffer_size.map(|size| format!("buffers up to {size} bytes")));
     let mut rows = vec![["  #", "name", "type", "access", "passed in"].map(String::from).to_vec()];
     for argument in &kernel.arguments {
         rows.push(describe_argument(argument));
-        let detail = |name: String, ty: String, place: String| vec![String::new(), name, ty, String::new(), place];
+        let detail =
+            |name: String, ty: String, place: String| vec![String::new(), name, ty, String::new(), place];
         if let Some(Type::Struct { fields, .. }) = &argument.ty {
-            rows.extend(fields.iter().map(|field| detail(format!(".{}", field.name), field.ty.to_string(), format!("+{}", field.offset))));
+            rows.extend(fields.iter().map(|field| {
+                detail(format!(".{}", field.name), field.ty.to_string(), format!("+{}", field.offset))
+            }));
         }
-        for property in kernel.argument_properties.iter().filter(|property| property.ordinal == argument.ordinal) {
+        for property in
+            kernel.argument_properties.iter().filter(|property| property.ordinal == argument.ordinal)
+        {
             let name = match property.kind {
                 PropertyKind::ChannelOrder => "(channel order)",
                 PropertyKind::ChannelDataType => "(channel type)",
@@ -189,7 +207,9 @@ fn describe_argument(argument: &Argument) -> Vec<String> {
         K::StorageBuffer { descriptor } => ("*", bound("storage buffer", descriptor)),
         K::UniformBuffer { descriptor } => ("*", bound("uniform buffer", descriptor)),
         K::Pointer { placement: at } => ("*", format!("address in {}", placement(at))),
-        K::Local { spec_id, element_size } => ("*", format!("local memory, spec constant {spec_id} counts elements of {element_size} bytes")),
+        K::Local { spec_id, element_size } => {
+            ("*", format!("local memory, spec constant {spec_id} counts elements of {element_size} bytes"))
+        }
         K::Pod { placement: at } => ("", placement(at)),
         K::SampledImage { descriptor } => ("", bound("sampled image", descriptor)),
         K::StorageImage { descriptor } => ("", bound("storage image", descriptor)),

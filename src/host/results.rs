@@ -55,7 +55,9 @@ impl Object {
     fn save(&self) -> Result<()> {
         let array = &self.memory.array;
         for path in &self.save {
-            if Format::of(path) == Format::Png && self.memory.image.is_some_and(|(_, format)| format.order == ChannelOrder::Bgra) {
+            if Format::of(path) == Format::Png
+                && self.memory.image.is_some_and(|(_, format)| format.order == ChannelOrder::Bgra)
+            {
                 let mut rgba = array.clone();
                 rgba.bytes.chunks_mut(4).for_each(|texel| texel.swap(0, 2));
                 files::save(path, &rgba)?;
@@ -71,7 +73,9 @@ impl Object {
 pub fn find<'a>(objects: &'a mut [Object], name: &str) -> Result<&'a mut Object> {
     let names: Vec<_> = objects.iter().map(|object| object.name.as_str()).collect();
     let missing = format!("there is no buffer or image `{name}` among: {}", names.join(", "));
-    let named = |object: &&mut Object| object.name == name || object.ordinal.is_some_and(|ordinal| name.parse() == Ok(ordinal));
+    let named = |object: &&mut Object| {
+        object.name == name || object.ordinal.is_some_and(|ordinal| name.parse() == Ok(ordinal))
+    };
     objects.iter_mut().find(named).map_or_else(|| fail(missing), Ok)
 }
 
@@ -100,7 +104,8 @@ pub fn deliver(objects: &mut [Object], report: &Report, tolerance: Option<Tolera
         }
         object.save()?;
         let Memory { array, expectation, .. } = &object.memory;
-        faults.extend(expectation.as_ref().and_then(|expected| expected.check(&object.name, array, tolerance)));
+        faults
+            .extend(expectation.as_ref().and_then(|expected| expected.check(&object.name, array, tolerance)));
     }
     if faults.is_empty() { Ok(()) } else { fail(faults.join("\nerror: ")) }
 }

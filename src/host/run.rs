@@ -20,7 +20,9 @@ const MAX_REPEAT: u32 = 100_000;
 
 /// Compile a program for the device, run a kernel, and show or check the results
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  vulcl run saxpy.cl -g 4 'float[]=1,2,3,4' 'float[4]=10 -> 12.5,15,17.5,20' float=2.5")]
+#[command(
+    after_help = "Example:\n  vulcl run saxpy.cl -g 4 'float[]=1,2,3,4' 'float[4]=10 -> 12.5,15,17.5,20' float=2.5"
+)]
 pub struct RunArgs {
     /// A .cl, .bc, .ll or .spv file, or a .json launch file
     program: PathBuf,
@@ -88,7 +90,9 @@ fn describe(args: &RunArgs) -> Result<LaunchFile> {
     };
     let mut file = match launch {
         _ if !has_extension(&args.program, "json") => LaunchFile::single(args.program.clone(), launch),
-        Launch { kernel: None, global: None, local: None, offset: None, repeat: None, args: ref given } if given.is_empty() => {
+        Launch { kernel: None, global: None, local: None, offset: None, repeat: None, args: ref given }
+            if given.is_empty() =>
+        {
             LaunchFile::read(&args.program)?
         }
         _ => return fail("a launch file gives its own kernels, ranges and arguments"),
@@ -127,7 +131,9 @@ impl Program {
     /// `splits` asks for a module whose range can be run in parts.
     fn load(&self, device: &Device, file: &LaunchFile, splits: bool) -> Result<Module> {
         let source = match self {
-            Self::Module(words, reflection) => return device.load_with(words, reflection.clone()).within(file.program.display()),
+            Self::Module(words, reflection) => {
+                return device.load_with(words, reflection.clone()).within(file.program.display());
+            }
             Self::Source(source) => source,
         };
         let mut options = Options::from_args(&file.options, device.target()?)?;
@@ -138,7 +144,8 @@ impl Program {
             // The first compilation has shown them.
             options.warnings = Warnings::Ignore;
         }
-        let output = crate::cli::compile(std::slice::from_ref(source), &options).map_err(Failure::Reported)?;
+        let output =
+            crate::cli::compile(std::slice::from_ref(source), &options).map_err(Failure::Reported)?;
         Ok(device.load_with(&output.words, output.reflection)?)
     }
 }
@@ -147,7 +154,9 @@ fn starts_as_spirv(path: &Path) -> bool {
     let mut magic = [0; 4];
     // Reading from a pipe would take the bytes away from the compiler.
     path.is_file()
-        && std::fs::File::open(path).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut magic)).is_ok()
+        && std::fs::File::open(path)
+            .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut magic))
+            .is_ok()
         && vulcl_reflection::words_from_bytes(&magic).is_ok()
 }
 
@@ -156,8 +165,12 @@ fn execute(args: &RunArgs, file: &LaunchFile) -> Result<()> {
     let mut options = DeviceOptions::default();
     (options.select, options.validate) = (args.device.clone(), args.validate);
     let crashed = match program {
-        Program::Module(..) => "the Vulkan driver crashed; the module may be damaged (try spirv-val), or a kernel left its buffers",
-        Program::Source(_) => "the Vulkan driver crashed; if a kernel leaves its buffers, `-- --check=bounds` will show where",
+        Program::Module(..) => {
+            "the Vulkan driver crashed; the module may be damaged (try spirv-val), or a kernel left its buffers"
+        }
+        Program::Source(_) => {
+            "the Vulkan driver crashed; if a kernel leaves its buffers, `-- --check=bounds` will show where"
+        }
     };
     crate::cli::on_crash(crashed, || {
         let device = Device::open(&options)?;
@@ -176,19 +189,27 @@ fn run_on(device: &Device, args: &RunArgs, file: &LaunchFile, program: &Program)
     for (index, launch) in file.launches.iter().enumerate() {
         let step = Step::new(device, &module, file, launch, &mut objects);
         let in_file = args.program != file.program;
-        steps.push(if in_file { step.within(format!("{}: launch {}", args.program.display(), index + 1)) } else { step }?);
+        steps.push(if in_file {
+            step.within(format!("{}: launch {}", args.program.display(), index + 1))
+        } else {
+            step
+        }?);
     }
     for name in &args.print {
         results::find(&mut objects, name)?.print = Some(true);
     }
     for save in &args.save {
-        let Some((name, path)) = save.split_once('=') else { return fail(format!("--save takes NAME=FILE, not `{save}`")) };
+        let Some((name, path)) = save.split_once('=') else {
+            return fail(format!("--save takes NAME=FILE, not `{save}`"));
+        };
         results::find(&mut objects, name)?.save.push(path.into());
     }
 
     let mut batch = match (record(device, &module, &steps), program) {
         // Whether the range needs it depends on the kernel's required size and on the device.
-        (Err(Error::NeedsOption { .. }), Program::Source(_)) => record(device, &program.load(device, file, true)?, &steps),
+        (Err(Error::NeedsOption { .. }), Program::Source(_)) => {
+            record(device, &program.load(device, file, true)?, &steps)
+        }
         (batch, _) => batch,
     }?;
     results::deliver(&mut objects, &batch.run()?, file.tolerance)?;
@@ -217,7 +238,13 @@ struct Step {
 }
 
 impl Step {
-    fn new(device: &Device, module: &Module, file: &LaunchFile, launch: &Launch, objects: &mut Vec<Object>) -> Result<Self> {
+    fn new(
+        device: &Device,
+        module: &Module,
+        file: &LaunchFile,
+        launch: &Launch,
+        objects: &mut Vec<Object>,
+    ) -> Result<Self> {
         let kernel = match (&launch.kernel, &module.reflection().kernels[..]) {
             (Some(name), _) => module.kernel(name)?,
             (None, [only]) => only,
@@ -252,7 +279,8 @@ impl Step {
                         continue;
                     }
                     Resolved::Memory(memory) => {
-                        objects.push_mut(Object::upload(device, name, *memory).within(&place)?).ordinal = Some(ordinal);
+                        objects.push_mut(Object::upload(device, name, *memory).within(&place)?).ordinal =
+                            Some(ordinal);
                         objects.len() - 1
                     }
                 },
@@ -278,27 +306,51 @@ enum Resolved {
 /// Reads an argument's text in the light of the parameter that it is for, unless the kernel does not use that.
 fn resolve(text: &str, parameter: Option<&Argument>, file: &LaunchFile) -> Result<Resolved> {
     let is_name = text.chars().all(|c| c.is_alphanumeric() || c == '_') && !file.buffers.0.is_empty();
-    let spec = syntax::parse(text, &file.folder).or_else(|error| if is_name { fail(format!("no buffer is named `{text}`")) } else { Err(error) })?;
+    let spec = syntax::parse(text, &file.folder)
+        .or_else(|error| if is_name { fail(format!("no buffer is named `{text}`")) } else { Err(error) })?;
     let kind = parameter.map(|parameter| parameter.kind);
-    let is_pointer = matches!(kind, Some(ArgumentKind::StorageBuffer { .. } | ArgumentKind::UniformBuffer { .. } | ArgumentKind::Pointer { .. }));
+    let is_pointer = matches!(
+        kind,
+        Some(
+            ArgumentKind::StorageBuffer { .. }
+                | ArgumentKind::UniformBuffer { .. }
+                | ArgumentKind::Pointer { .. }
+        )
+    );
     Ok(match spec {
         Spec::Direct(arg) => Resolved::Direct(arg),
-        Spec::Memory(memory) if matches!(kind, Some(ArgumentKind::Local { .. })) && memory.image.is_none() => {
+        Spec::Memory(memory)
+            if matches!(kind, Some(ArgumentKind::Local { .. })) && memory.image.is_none() =>
+        {
             if memory.expectation.is_some() || text.contains(['=', '@']) {
                 return fail("local memory has only a size");
             }
             Resolved::Direct(Local(memory.array.bytes.len() as u32).into())
         }
-        Spec::Memory(memory) if is_pointer && text.starts_with('@') => Resolved::Memory(Box::new(Memory { image: None, ..memory })),
+        Spec::Memory(memory) if is_pointer && text.starts_with('@') => {
+            Resolved::Memory(Box::new(Memory { image: None, ..memory }))
+        }
         Spec::Memory(memory) => Resolved::Memory(Box::new(memory)),
-        Spec::Untyped(numbers) => match (kind, parameter.and_then(|parameter| Element::reflected(parameter.ty.as_ref()?))) {
-            (None, _) => Resolved::Direct(Arg::Null),
-            (Some(ArgumentKind::Pod { .. }), Some(element)) => Resolved::Direct(syntax::value(element, &numbers, &file.folder)?),
-            (Some(ArgumentKind::Pod { .. }), None) => return fail(format!("the module does not give its type; write one, as in `int={numbers}`")),
-            (Some(ArgumentKind::Local { .. }), _) => return fail(format!("write the size of local memory as `local[{numbers}]`")),
-            _ if is_pointer => return fail(format!("write a buffer as `int[]={numbers}` or `int[{numbers}]`")),
-            _ => return fail("it takes an image or a sampler, not a number"),
-        },
+        Spec::Untyped(numbers) => {
+            match (kind, parameter.and_then(|parameter| Element::reflected(parameter.ty.as_ref()?))) {
+                (None, _) => Resolved::Direct(Arg::Null),
+                (Some(ArgumentKind::Pod { .. }), Some(element)) => {
+                    Resolved::Direct(syntax::value(element, &numbers, &file.folder)?)
+                }
+                (Some(ArgumentKind::Pod { .. }), None) => {
+                    return fail(format!(
+                        "the module does not give its type; write one, as in `int={numbers}`"
+                    ));
+                }
+                (Some(ArgumentKind::Local { .. }), _) => {
+                    return fail(format!("write the size of local memory as `local[{numbers}]`"));
+                }
+                _ if is_pointer => {
+                    return fail(format!("write a buffer as `int[]={numbers}` or `int[{numbers}]`"));
+                }
+                _ => return fail("it takes an image or a sampler, not a number"),
+            }
+        }
     })
 }
 
@@ -326,7 +378,8 @@ fn bench(batch: &mut Batch, steps: &[Step]) -> Result<()> {
     let mut rows = vec![["kernel", "launches", "median", "fastest", "runs"].map(String::from).to_vec()];
     for (step, samples) in steps.iter().zip(&mut samples) {
         samples.sort();
-        let [median, fastest] = [runs / 2, 0].map(|rank| format!("{:.4} ms", samples[rank].as_secs_f64() * 1e3));
+        let [median, fastest] =
+            [runs / 2, 0].map(|rank| format!("{:.4} ms", samples[rank].as_secs_f64() * 1e3));
         rows.push(vec![step.kernel.clone(), step.repeat.to_string(), median, fastest, runs.to_string()]);
     }
     super::print(super::table(&rows))

@@ -25,8 +25,12 @@ pub struct Memory {
     pub expectation: Option<Expectation>,
 }
 
-const ORDERS: [(&str, ChannelOrder); 4] =
-    [("r", ChannelOrder::R), ("rg", ChannelOrder::Rg), ("rgba", ChannelOrder::Rgba), ("bgra", ChannelOrder::Bgra)];
+const ORDERS: [(&str, ChannelOrder); 4] = [
+    ("r", ChannelOrder::R),
+    ("rg", ChannelOrder::Rg),
+    ("rgba", ChannelOrder::Rgba),
+    ("bgra", ChannelOrder::Bgra),
+];
 
 const CHANNELS: [(&str, ChannelType); 12] = [
     ("unorm8", ChannelType::Unorm8),
@@ -64,8 +68,12 @@ pub fn parse(text: &str, folder: &Path) -> Result<Spec> {
     let (text, expected) = split(text, "->");
     let mut spec = parse_input(text, folder)?;
     match (&mut spec, expected) {
-        (Spec::Memory(memory), Some(expected)) => memory.expectation = Some(expectation(&memory.array, expected, folder)?),
-        (_, Some(_)) => return fail("only a buffer or an image can have expected values; write one as `int[4]`"),
+        (Spec::Memory(memory), Some(expected)) => {
+            memory.expectation = Some(expectation(&memory.array, expected, folder)?)
+        }
+        (_, Some(_)) => {
+            return fail("only a buffer or an image can have expected values; write one as `int[4]`");
+        }
         (_, None) => {}
     }
     Ok(spec)
@@ -75,11 +83,17 @@ fn parse_input(text: &str, folder: &Path) -> Result<Spec> {
     let memory = |array, image| Ok(Spec::Memory(Memory { array, image, expectation: None }));
     if let Some(file) = text.strip_prefix('@') {
         let array = files::load(&folder.join(file))?;
-        let channel = if array.element.scalar == Some(Scalar::UShort) { ChannelType::Unorm16 } else { ChannelType::Unorm8 };
+        let channel = if array.element.scalar == Some(Scalar::UShort) {
+            ChannelType::Unorm16
+        } else {
+            ChannelType::Unorm8
+        };
         let image = (ImageShape::D2, ImageFormat { order: ChannelOrder::Rgba, channel });
         return memory(array, (Format::of(file.as_ref()) == Format::Png).then_some(image));
     }
-    if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) || matches!(split(text, ",").0, "nan" | "inf") {
+    if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
+        || matches!(split(text, ",").0, "nan" | "inf")
+    {
         return Ok(Spec::Untyped(text.into()));
     }
     let (head, data) = split(text, "=");
@@ -99,7 +113,8 @@ fn parse_input(text: &str, folder: &Path) -> Result<Spec> {
         }
         (_, Some(size), data) => memory(array(element(name)?, size, data, folder)?, None),
         (_, None, Some(data)) => Ok(Spec::Direct(value(element(name)?, data, folder)?)),
-        (_, None, None) => element(name).and_then(|_| fail(format!("write a value as `{name}=1`, and a buffer as `{name}[4]`"))),
+        (_, None, None) => element(name)
+            .and_then(|_| fail(format!("write a value as `{name}=1`, and a buffer as `{name}[4]`"))),
     }
 }
 
@@ -145,7 +160,8 @@ fn take(text: &mut &str, token: char) -> bool {
 }
 
 fn take_word<'a>(text: &mut &'a str) -> &'a str {
-    let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()));
+    let (word, rest) =
+        text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()));
     *text = rest.trim_start();
     word
 }
@@ -155,7 +171,10 @@ fn take_element(text: &mut &str, depth: u32) -> Result<Element> {
     let name = take_word(text);
     if !matches!(name, "" | "packed") || !take(text, '{') {
         let element = Type::from_name(name).as_ref().and_then(Element::reflected);
-        return element.map_or_else(|| fail(format!("expected a type such as `int`, `float4` or `{{int,float}}`, not `{name}`")), Ok);
+        return element.map_or_else(
+            || fail(format!("expected a type such as `int`, `float4` or `{{int,float}}`, not `{name}`")),
+            Ok,
+        );
     }
     if depth == MAX_DEPTH {
         return fail(format!("structs nest past the limit of {MAX_DEPTH}"));
@@ -192,12 +211,18 @@ pub fn value(element: Element, data: &str, folder: &Path) -> Result<Arg> {
 
 /// An array of `size`, such as `4` or `32x16`. With no size, it is as large as its data.
 pub fn array(element: Element, size: &str, data: Option<&str>, folder: &Path) -> Result<Array> {
-    let shape = (!size.is_empty()).then(|| size.split('x').map(count).collect::<Result<Vec<usize>>>()).transpose()?;
+    let shape =
+        (!size.is_empty()).then(|| size.split('x').map(count).collect::<Result<Vec<usize>>>()).transpose()?;
     let (array, open) = filled(element, shape, data, folder)?;
     if open.contains(&true) { fail("`_` belongs only among expected values") } else { Ok(array) }
 }
 
-fn filled(element: Element, shape: Option<Vec<usize>>, data: Option<&str>, folder: &Path) -> Result<(Array, Vec<bool>)> {
+fn filled(
+    element: Element,
+    shape: Option<Vec<usize>>,
+    data: Option<&str>,
+    folder: &Path,
+) -> Result<(Array, Vec<bool>)> {
     if let Some(file) = data.and_then(|data| data.strip_prefix('@')) {
         return Ok((from_file(element, shape, &folder.join(file))?, Vec::new()));
     }
@@ -213,14 +238,19 @@ fn filled(element: Element, shape: Option<Vec<usize>>, data: Option<&str>, folde
 }
 
 fn whole_elements(total: usize, each: usize, unit: &str) -> Result<usize> {
-    if total.is_multiple_of(each) { Ok(total / each) } else { fail(format!("{total} {unit} do not make whole elements of {each}")) }
+    if total.is_multiple_of(each) {
+        Ok(total / each)
+    } else {
+        fail(format!("{total} {unit} do not make whole elements of {each}"))
+    }
 }
 
 fn from_file(element: Element, shape: Option<Vec<usize>>, path: &Path) -> Result<Array> {
     let file = files::load(path)?;
     let (name, scalar) = (path.display(), file.element.uniform_scalar());
     // Structs of mixed types are saved as their bytes.
-    let raw = Format::of(path) == Format::Raw || (element.uniform_scalar().is_none() && scalar == Some(Scalar::UChar));
+    let raw = Format::of(path) == Format::Raw
+        || (element.uniform_scalar().is_none() && scalar == Some(Scalar::UChar));
     if let Some(scalar) = scalar.filter(|&scalar| !raw && element.uniform_scalar() != Some(scalar)) {
         return fail(format!("'{name}' holds numbers of another type, `{}`", scalar.name()));
     }
@@ -233,7 +263,10 @@ fn from_file(element: Element, shape: Option<Vec<usize>>, path: &Path) -> Result
     };
     let mut array = Array::zeroed(element, shape.unwrap_or(own_shape))?;
     if array.shape.iter().product::<usize>() != length {
-        return fail(format!("'{name}' holds {length} elements, not {}", array.shape.iter().product::<usize>()));
+        return fail(format!(
+            "'{name}' holds {length} elements, not {}",
+            array.shape.iter().product::<usize>()
+        ));
     }
     if raw {
         array.bytes = file.bytes;
@@ -246,7 +279,9 @@ fn from_file(element: Element, shape: Option<Vec<usize>>, path: &Path) -> Result
 fn expectation(input: &Array, text: &str, folder: &Path) -> Result<Expectation> {
     // A `~` with a path after it is part of a file's name.
     let (data, tolerance) = match text.rsplit_once('~') {
-        Some((data, tolerance)) if !text.starts_with('@') || tolerance.parse::<super::expect::Tolerance>().is_ok() => {
+        Some((data, tolerance))
+            if !text.starts_with('@') || tolerance.parse::<super::expect::Tolerance>().is_ok() =>
+        {
             (data.trim(), Some(tolerance.parse().or_else(fail)?))
         }
         _ => (text, None),
