@@ -6,6 +6,7 @@ mod report;
 
 pub use guard::on_crash;
 
+use crate::host;
 use clap::{Command, FromArgMatches, Subcommand};
 use report::Reporter;
 use std::ffi::OsString;
@@ -16,13 +17,18 @@ use vulcl::{Diagnostic, Error, ErrorKind, Options, Output, Source, Target};
 
 #[derive(Subcommand)]
 enum Tool {
+    Run(Box<host::RunArgs>),
+    Devices(host::DevicesArgs),
+    Reflect(host::ReflectArgs),
     /// Make the links `clspv` and `clspv-reflection` to this executable
     LinkCompat {
         /// The folder for the links
         dir: PathBuf,
     },
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -35,7 +41,9 @@ pub fn main() -> ExitCode {
         args.iter().take_while(|arg| *arg != "--").any(|arg| words.iter().any(|word| arg == word))
     };
     let first = args.first().and_then(|word| word.to_str()).unwrap_or_default();
-    if name != "clspv" && (Tool::has_subcommand(first) || first == "help") {
+    if name == "clspv-reflection" {
+        host::clspv_reflection(args)
+    } else if name != "clspv" && (Tool::has_subcommand(first) || first == "help") {
         run_tool(args)
     } else if asks(&["-h", "-help", "--help"]) {
         run_tool(vec!["--help".into()])
@@ -58,6 +66,9 @@ fn whole_command() -> Command {
 fn run_tool(args: Vec<OsString>) -> ExitCode {
     let found = whole_command().try_get_matches_from(std::iter::once("vulcl".into()).chain(args));
     let done = match found.and_then(|found| Tool::from_arg_matches(&found)) {
+        Ok(Tool::Run(args)) => return host::run(&args),
+        Ok(Tool::Devices(args)) => return host::devices(&args),
+        Ok(Tool::Reflect(args)) => return host::reflect(&args),
         Ok(Tool::LinkCompat { dir }) => link_compat(&dir),
         Ok(Tool::Completions { shell }) => {
             let mut script = Vec::new();
