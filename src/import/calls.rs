@@ -61,14 +61,15 @@ impl<'m> Body<'_, 'm> {
         Ok(smallvec![match name {
             "printf" if call.argument_count() > 0 => self.printf(call)?,
             "__translate_sampler_initializer" if call.argument_count() == 1 => self.literal_sampler(call)?,
+            _ if image::is_builtin(&symbol) => {
+                let (args, result) = (self.all_leaves(arguments)?, types::leaf(call.ty())?);
+                image::lower(&mut self.b, self.importer.config, &symbol, result, &args)?
+            }
             _ if !name.starts_with("__vulcl_") => return Err(primitives::undefined(&symbol)),
             _ => {
                 let (args, result) = (self.all_leaves(arguments)?, types::leaf(call.ty())?);
                 self.b.float_flags = self.flags(call, Opcode::LLVMCall);
-                let value = match name.strip_prefix("__vulcl_image_") {
-                    Some(operation) => image::lower(&mut self.b, operation, &args, result),
-                    None => primitives::lower(&mut self.b, &symbol, result, &args),
-                };
+                let value = primitives::lower(&mut self.b, &symbol, result, &args);
                 self.b.float_flags = Default::default();
                 value?
             }

@@ -7,8 +7,8 @@ use crate::llvm::view::{Opcode, Ty, TypeKind, Val, View};
 use smallvec::smallvec;
 use vulcl_passes::Error;
 use vulcl_passes::ir::{
-    ArgInfo, ArgKind, Cast, ImageAccess, ImageDim, ImageType, Kernel, KernelArg, Object, ObjectId, Op,
-    Origin, Scalar, Space, Storage, Type, Value, ValueLayout, align_after,
+    ArgInfo, ArgKind, Cast, ImageType, Kernel, KernelArg, Object, ObjectId, Op, Origin, Scalar, Space,
+    Storage, Type, Value, ValueLayout, align_after,
 };
 
 /// A buffer starts on a multiple of the largest built-in type's size.
@@ -186,24 +186,7 @@ fn handle_kind(info: &ArgInfo) -> Option<ArgKind> {
         return Some(ArgKind::Sampler);
     }
     let shape = info.base_type.strip_prefix("image")?.strip_suffix("_t")?;
-    let dim = match shape.get(..2)? {
-        _ if shape == "1d_buffer" => ImageDim::Buffer,
-        "1d" => ImageDim::D1,
-        "2d" => ImageDim::D2,
-        "3d" => ImageDim::D3,
-        _ => return None,
-    };
-    let access = match info.access.as_str() {
-        "write_only" => ImageAccess::WriteOnly,
-        "read_write" => ImageAccess::ReadWrite,
-        _ => ImageAccess::ReadOnly,
-    };
-    Some(ArgKind::Image(ImageType {
-        dim,
-        arrayed: shape.contains("array"),
-        depth: shape.contains("depth"),
-        access,
-    }))
+    ImageType::named(shape, &info.access).map(ArgKind::Image)
 }
 
 /// The size of a type that Clang's metadata names, or whose layout the front end recorded.

@@ -5,6 +5,7 @@
 //! idioms, jump threading and unswitching stay out: they assume a CPU, and the last two tangle control flow.
 
 mod calls;
+mod images;
 mod inline;
 mod restrict;
 
@@ -52,6 +53,7 @@ pub(crate) fn run(module: &Module<'_>, config: &Config) -> Result<(), Error> {
             symbol.make_internal();
         }
     }
+    images::describe(module);
     restrict::weaken(view);
     passes(EARLY)?;
     inline::mark(view, config.opt_level);

@@ -1,5 +1,7 @@
 //! Image types and operations.
 
+use super::Type;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageDim {
     D1,
@@ -23,6 +25,39 @@ pub struct ImageType {
     pub access: ImageAccess,
 }
 
+impl ImageType {
+    /// From what follows `image` in the type's name, such as `2d_array`, and its access qualifier.
+    pub fn named(shape: &str, access: &str) -> Option<ImageType> {
+        let dim = match shape.get(..2)? {
+            _ if shape == "1d_buffer" => ImageDim::Buffer,
+            "1d" => ImageDim::D1,
+            "2d" => ImageDim::D2,
+            "3d" => ImageDim::D3,
+            _ => return None,
+        };
+        let access = match access {
+            "write_only" => ImageAccess::WriteOnly,
+            "read_write" => ImageAccess::ReadWrite,
+            _ => ImageAccess::ReadOnly,
+        };
+        Some(ImageType { dim, arrayed: shape.contains("array"), depth: shape.contains("depth"), access })
+    }
+
+    /// How many extents one layer has.
+    pub fn dimensions(self) -> u32 {
+        match self.dim {
+            ImageDim::D1 | ImageDim::Buffer => 1,
+            ImageDim::D2 => 2,
+            ImageDim::D3 => 3,
+        }
+    }
+
+    /// How many coordinates name a texel.
+    pub fn axes(self) -> u32 {
+        self.dimensions() + u32::from(self.arrayed)
+    }
+}
+
 /// What a texel's channels are read or written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Texel {
@@ -31,7 +66,13 @@ pub enum Texel {
     Unsigned,
 }
 
-/// Texels have four 32-bit lanes.
+impl Texel {
+    pub fn ty(self) -> Type {
+        if self == Texel::Float { Type::F32 } else { Type::I32 }.with_lanes(4)
+    }
+}
+
+/// Coordinates have [`ImageType::axes`] lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageOp {
     /// \[image, sampler, float coordinates\].

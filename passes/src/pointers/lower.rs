@@ -390,12 +390,7 @@ impl Lowering<'_> {
 
 /// Handles that went through one struct share their sets, so an operation can meet an image of another type.
 fn can_serve(image: ImageType, inst: &Inst, b: &Builder) -> bool {
-    let axes = u32::from(image.arrayed)
-        + match image.dim {
-            ImageDim::D1 | ImageDim::Buffer => 1,
-            ImageDim::D2 => 2,
-            ImageDim::D3 => 3,
-        };
+    let axes = image.axes();
     let coordinates = |at: usize| b.ty(inst.args[at]).count() >= axes;
     match inst.op {
         Op::Image(ImageOp::Sample(_)) => image.access == ImageAccess::ReadOnly && coordinates(2),

@@ -95,22 +95,13 @@ fn normalized_coordinates(
     coordinates: Value,
     mask: Value,
 ) -> Value {
-    let dimensions = match image.dim {
-        ImageDim::D1 | ImageDim::Buffer => 1,
-        ImageDim::D2 => 2,
-        ImageDim::D3 => 3,
-    };
-    let size = b.emit(
-        Op::Image(ImageOp::Size),
-        Type::I32.with_lanes(dimensions + u32::from(image.arrayed)),
-        &[handle],
-    );
+    let size = b.emit(Op::Image(ImageOp::Size), Type::I32.with_lanes(image.axes()), &[handle]);
     let [is_normalized, is_linear] = [NORMALIZED, FILTER_LINEAR].map(|bit| {
         let masked = b.binary_imm(BinOp::And, mask, bit.into());
         b.icmp_imm(IntCmp::Ne, masked, 0)
     });
     let mut lanes = b.lanes(coordinates);
-    for (axis, lane) in (0..dimensions).zip(&mut lanes) {
+    for (axis, lane) in (0..image.dimensions()).zip(&mut lanes) {
         // Aiming at the texel's centre keeps the division's rounding from picking its neighbour.
         let (corner, half) = (b.glsl(spirv::GlslStd450Op::Floor, &[*lane]), b.float(Type::F32, 0.5));
         let centre = b.fadd(corner, half);
