@@ -38,7 +38,7 @@ fn extensions(options: &Options) -> Vec<&'static str> {
         (true, ALWAYS),
         (target.float16, "cl_khr_fp16"),
         (target.float64, "cl_khr_fp64"),
-        (target.images, "cl_khr_3d_image_writes"),
+        (target.images, "cl_khr_3d_image_writes cl_khr_depth_images"),
         (target.int64_atomics || options.clspv, "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"),
         (native, "cl_ext_float_atomics"),
         (subgroup.basic || options.clspv, "cl_khr_subgroups"),
