@@ -219,8 +219,9 @@ impl<'m> Body<'_, 'm> {
             LLVMOr => when(instruction.is_disjoint(), Flags::DISJOINT),
             LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFNeg | LLVMFCmp | LLVMCall => {
                 let bits = instruction.fast_math();
-                let loose = matches!(opcode, LLVMFDiv | LLVMCall)
-                    && instruction.metadata(self.importer.fpmath_kind).is_some();
+                let loose = super::source::divides(instruction)
+                    && (self.importer.divides_loosely
+                        || instruction.metadata(self.importer.fpmath_kind).is_some());
                 (0..).zip(FAST_MATH).fold(when(loose, Flags::LOOSE), |all, (bit, flag)| {
                     all | when(bits >> bit & 1 == 1, flag)
                 })

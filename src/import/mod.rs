@@ -45,6 +45,7 @@ struct Importer<'m> {
     samplers: FxHashMap<u32, ObjectId>,
     physical: Option<ObjectId>,
     errors: Vec<(FuncId, Error)>,
+    divides_loosely: bool,
     fpmath_kind: u32,
     loop_kind: u32,
 }
@@ -73,6 +74,7 @@ pub(crate) fn run(
         samplers: Default::default(),
         physical: None,
         errors: Vec::new(),
+        divides_loosely: facts.divides_loosely,
         fpmath_kind: view.metadata_kind("fpmath"),
         loop_kind: view.metadata_kind("llvm.loop"),
     };

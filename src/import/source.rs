@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 pub(crate) struct SourceFacts {
     pub(super) declared: Vec<String>,
     pub(super) uses_64_bits: bool,
+    /// No `float` division or square root asks to be correctly rounded. LLVM can lose the annotation.
+    pub(super) divides_loosely: bool,
     /// For each kernel, which of its arguments are `restrict`.
     pub(super) restrict: FxHashMap<String, Vec<bool>>,
 }
@@ -18,13 +20,23 @@ impl SourceFacts {
             let flags = (0..).zip(kernel.params()).map(|(at, _)| kernel.has_attribute(Some(at), "noalias"));
             (kernel.name().into_owned(), flags.collect())
         };
+        let fpmath = view.metadata_kind("fpmath");
+        let mut divisions = view.functions().flat_map(Val::instructions).filter(|&each| divides(each));
         SourceFacts {
+            divides_loosely: divisions.all(|division| division.metadata(fpmath).is_some()),
             declared: declarations.map(|function| plain_name(&function.name()).to_owned()).collect(),
             uses_64_bits: view.pointer_bits() == 64
                 || view.functions().flat_map(Val::instructions).any(has_64_bits),
             restrict: view.functions().filter(|function| function.is_kernel()).map(restrict).collect(),
         }
     }
+}
+
+/// Whether it is a division or square root of `float`.
+pub(super) fn divides(instruction: Val) -> bool {
+    instruction.ty().lane().kind() == TypeKind::LLVMFloatTypeKind
+        && (instruction.opcode() == Some(Opcode::LLVMFDiv)
+            || instruction.callee().is_some_and(|callee| callee.name().starts_with("llvm.sqrt.")))
 }
 
 /// Doubles count, since the library takes them apart as 64-bit integers.

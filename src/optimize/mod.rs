@@ -20,11 +20,12 @@ const EARLY: &str = "globaldce,function(lower-expect,sroa,early-cse,simplifycfg)
 
 const INLINE: &str = "always-inline,globaldce";
 
-const QUICK: &str = "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg)";
+const QUICK: &str = "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,\
+    lower-constant-intrinsics,simplifycfg)";
 
 const FULL: &str = "cgscc(function-attrs),function(sroa,early-cse<memssa>,simplifycfg,\
     instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion,loop-unroll-full),\
-    sroa,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg)";
+    sroa,lower-constant-intrinsics,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg)";
 
 /// Readies a linked program for the builtin library and the optimiser.
 pub(crate) fn prepare(module: &Module<'_>) {
@@ -59,7 +60,7 @@ pub(crate) fn run(module: &Module<'_>, config: &Config) -> Result<(), Error> {
     inline::mark(view, config.opt_level);
     passes(INLINE)?;
     passes(match config.opt_level {
-        OptLevel::O0 => "function(sroa,instsimplify,simplifycfg)",
+        OptLevel::O0 => "function(sroa,instsimplify,lower-constant-intrinsics,simplifycfg)",
         OptLevel::O1 => QUICK,
         _ => FULL,
     })?;
