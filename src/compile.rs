@@ -1,15 +1,14 @@
 //! One compilation from end to end: its thread, its steps and its diagnostics.
 
-use crate::frontend::{Files, FrontEnd};
-use crate::{
-    DebugLevel, Diagnostic, Error, ErrorKind, Note, Options, Reflection, Severity, Source, Warnings,
-};
+use crate::diagnostics::{call_notes, explain};
+use crate::frontend::{Files, FrontEnd, Reach};
+use crate::{DebugLevel, Diagnostic, Error, ErrorKind, Options, Reflection, Severity, Source, Warnings};
 use inkwell::context::Context;
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::Duration;
-use vulcl_passes::{Report, SourceLocation};
+use vulcl_passes::Report;
 
 /// Clang recurses as deep as the source nests. Only the pages that it touches cost anything.
 pub const STACK_SIZE: usize = 512 << 20;
@@ -118,26 +117,26 @@ struct Attempt {
     early: Vec<Diagnostic>,
     late: Vec<Diagnostic>,
     files: Files,
+    /// Known only to an attempt that explains.
+    reach: Option<Reach>,
     report: Report,
 }
 
 impl Job<'_> {
     fn run(&self, process: &mut Process) -> Result<Product, Error> {
-        // The bounds check reports source lines.
-        let least = if self.options.check_bounds { DebugLevel::Lines } else { DebugLevel::None };
-        let debug = self.options.debug.max(least);
-        let Attempt { artifact, mut early, mut late, files, report } = self.attempt(debug);
-        (process.dumps, process.timings) = (report.dumps, report.timings);
-
-        // Line tables slow every compilation down, so only one that has something to say pays for them.
-        let unplaced = late.iter().any(|said| said.location.is_none() && said.kind != ErrorKind::Bug);
-        if unplaced && debug == DebugLevel::None && self.sources.iter().any(|source| !source.is_ir) {
-            let again = self.attempt(DebugLevel::Lines);
-            let agrees = again.artifact.is_some() == artifact.is_some() && !again.late.is_empty();
+        let mut attempt = self.attempt(self.options, false);
+        if let Some(lenient) = self.with_missing_floats(&attempt) {
+            attempt = self.forgive_unreached(attempt, &lenient);
+        } else if attempt.late.iter().any(|said| said.kind != ErrorKind::Bug) {
+            // Line tables slow a compilation down, so only one that has something to say pays for them.
+            let again = self.attempt(self.options, true);
+            let agrees = again.artifact.is_some() == attempt.artifact.is_some() && !again.late.is_empty();
             if agrees && again.late.iter().all(|said| said.kind != ErrorKind::Bug) {
-                late = again.late;
+                attempt.late = again.late;
             }
         }
+        let Attempt { artifact, mut early, mut late, files, report, .. } = attempt;
+        (process.dumps, process.timings) = (report.dumps, report.timings);
         early.append(&mut late);
         let inputs = self.sources.iter().filter(|source| source.on_disk).map(|source| source.name.clone());
         match artifact {
@@ -150,12 +149,66 @@ impl Job<'_> {
         }
     }
 
-    fn attempt(&self, debug: DebugLevel) -> Attempt {
-        let files = Files::new(&self.options.headers);
-        let mut attempt =
-            Attempt { artifact: None, early: Vec::new(), late: Vec::new(), files, report: Report::default() };
+    /// If Clang refused `double` or `half` because the target lacks it, options under which it would not.
+    fn with_missing_floats(&self, attempt: &Attempt) -> Option<Options> {
+        let Options { target, clspv, verify_comments, .. } = self.options;
+        let errors = || attempt.early.iter().filter(|said| said.severity == Severity::Error);
+        let refused = |name| errors().any(|error| error.message.contains(name));
+        let (double, half) = (!target.float64 && refused("double"), !target.float16 && refused("half"));
+        ((double || half) && !clspv && !verify_comments && self.llvm_text.is_none()).then(|| {
+            let mut lenient = self.options.clone();
+            lenient.target.float64 |= double;
+            lenient.target.float16 |= half;
+            // That is how Clang reads literals where there is no `double`.
+            lenient.language.single_precision_constants |= double;
+            lenient
+        })
+    }
+
+    /// Clang refuses a type wherever it stands, but it is an error only where a kernel reaches it.
+    fn forgive_unreached(&self, mut strict: Attempt, lenient: &Options) -> Attempt {
+        let again = self.attempt(lenient, true);
+        let (Some(reach), target) = (&again.reach, &self.options.target) else { return strict };
+        // A program that tests for the type has now been told that it is there, and may mean something else.
+        let tests = |bits| {
+            let names = [format!("cl_khr_fp{bits}"), format!("__opencl_c_fp{bits}")];
+            let is_test =
+                |line: &str| !line.contains("EXTENSION") && names.iter().any(|name| line.contains(name));
+            again.files.sources().iter().any(|(_, text)| text.lines().any(is_test))
+        };
+        let double = lenient.target.float64 != target.float64 && (reach.uses_double || tests(64));
+        let half = lenient.target.float16 != target.float16 && (reach.uses_half || tests(16));
+        if !double && !half {
+            return again;
+        }
+        let reached = |said: &Diagnostic| {
+            let at = said.location.as_ref().filter(|_| said.severity == Severity::Error)?;
+            let calls = call_notes(&reach.calls_to(&at.file, at.line, at.column)?, &again.files);
+            Some(Diagnostic { notes: [&said.notes[..], &calls].concat(), ..said.clone() })
+        };
+        let errors: Vec<_> = strict.early.iter().filter_map(reached).collect();
+        if !errors.is_empty() {
+            strict.early = errors;
+        }
+        // Later steps would only complain of the type again.
+        if again.report.current == "import" {
+            strict.late = again.late;
+        }
+        strict
+    }
+
+    /// `language` is what the front end follows. `explains` asks for source lines and call chains.
+    fn attempt(&self, language: &Options, explains: bool) -> Attempt {
+        let mut attempt = Attempt {
+            artifact: None,
+            early: Vec::new(),
+            late: Vec::new(),
+            files: Files::new(&self.options.headers),
+            reach: None,
+            report: Report::default(),
+        };
         let context = ManuallyDrop::new(Context::create());
-        match catch_unwind(AssertUnwindSafe(|| self.steps(&context, debug, &mut attempt))) {
+        match catch_unwind(AssertUnwindSafe(|| self.steps(&context, language, explains, &mut attempt))) {
             Ok(Ok(artifact)) => attempt.artifact = artifact,
             Ok(Err(error)) => attempt.early.extend(error.diagnostics),
             Err(panic) => attempt.late.push(panicked(attempt.report.current, &*panic)),
@@ -175,13 +228,22 @@ impl Job<'_> {
     fn steps(
         &self,
         context: &Context,
-        debug: DebugLevel,
+        language: &Options,
+        explains: bool,
         attempt: &mut Attempt,
     ) -> Result<Option<Artifact>, Error> {
-        let Attempt { early, late, files, report, .. } = attempt;
+        let Attempt { early, late, files, reach, report, .. } = attempt;
         let &Self { sources, options, .. } = self;
-        let mut front =
-            FrontEnd { options, files, warnings: early, debug, is_output: self.llvm_text.is_some() };
+        // The bounds check reports source lines.
+        let least = if explains || options.check_bounds { DebugLevel::Lines } else { DebugLevel::None };
+        let debug = options.debug.max(least);
+        let mut front = FrontEnd {
+            options: language,
+            files,
+            warnings: early,
+            debug,
+            is_output: self.llvm_text.is_some(),
+        };
         let mut modules = Vec::new();
         for source in sources {
             modules.extend(match source.is_ir {
@@ -198,6 +260,9 @@ impl Job<'_> {
             return Ok(Some(Artifact::Llvm(crate::llvm::module::serialise(&module, text))));
         }
 
+        *reach = explains.then(|| Reach::of(&module));
+        let unknown = Reach::default();
+        let reach = reach.as_ref().unwrap_or(&unknown);
         let mut config = options.config();
         if options.debug == DebugLevel::Full {
             config.sources = files.sources();
@@ -208,7 +273,10 @@ impl Job<'_> {
             let severity =
                 if options.warnings == Warnings::Deny { Severity::Error } else { Severity::Warning };
             late.extend(
-                report.warnings.iter().map(|warning| Diagnostic { severity, ..explain(warning, files, "") }),
+                report
+                    .warnings
+                    .iter()
+                    .map(|warning| Diagnostic { severity, ..explain(warning, files, reach, "") }),
             );
         }
         match lowered {
@@ -221,29 +289,9 @@ impl Job<'_> {
                 Ok(Some(Artifact::Spirv(words, Box::new(produced.reflection))))
             }
             Err(errors) => {
-                late.extend(errors.iter().map(|error| explain(error, files, report.current)));
+                late.extend(errors.iter().map(|error| explain(error, files, reach, report.current)));
                 Ok(None)
             }
         }
     }
-}
-
-/// A pass's error, with its source lines, and its call chain as notes from the inside out.
-fn explain(error: &vulcl_passes::Error, files: &Files, last_step: &str) -> Diagnostic {
-    let locate =
-        |place: &Option<SourceLocation>| place.as_ref().map(|at| files.locate(&at.file, at.line, at.column));
-    let plain = |kind| Diagnostic { help: error.help.clone(), ..Diagnostic::error(kind, &error.message) };
-    let mut diagnostic = match error.kind {
-        vulcl_passes::ErrorKind::Program => plain(ErrorKind::Program),
-        vulcl_passes::ErrorKind::Unsupported => plain(ErrorKind::Unsupported),
-        vulcl_passes::ErrorKind::Limit => plain(ErrorKind::Limit),
-        vulcl_passes::ErrorKind::Bug => Diagnostic::bug(error.pass.unwrap_or(last_step), &error.message),
-    };
-    diagnostic.location = locate(&error.location);
-    let calls = error.call_chain.iter().enumerate().rev().map(|(depth, call)| Note {
-        message: format!("reached from {}'{}'", if depth == 0 { "kernel " } else { "" }, call.function),
-        location: locate(&call.location),
-    });
-    diagnostic.notes = calls.collect();
-    diagnostic
 }

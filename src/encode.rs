@@ -2,7 +2,6 @@
 
 use crate::options::Format;
 use crate::{Diagnostic, Error};
-use rspirv::binary::Disassemble;
 use std::path::Path;
 
 pub(crate) fn bytes(words: &[u32]) -> Vec<u8> {
@@ -15,9 +14,7 @@ pub(crate) fn module(words: &[u32], format: Format, path: &Path) -> Result<Vec<u
         Format::C => format!("{{{}}}\n", words.iter().map(u32::to_string).collect::<Vec<_>>().join(",\n")),
         Format::Header => header(words, &identifier(path)),
         Format::Asm => {
-            let module =
-                rspirv::dr::load_words(words).map_err(|why| Diagnostic::bug("asm", &why.to_string()))?;
-            module.disassemble() + "\n"
+            crate::assembly::text(words).map_err(|why| Diagnostic::bug("asm", &why.to_string()))?
         }
         Format::Spv | Format::Ll | Format::Bc => return Ok(bytes(words)),
     };

@@ -10,6 +10,7 @@
 //! There is no global state, and any number of threads may compile at once. LLVM's reader can crash
 //! on damaged bitcode, so give this library only bitcode that you trust.
 
+mod assembly;
 mod builtins;
 mod compile;
 mod diagnostics;

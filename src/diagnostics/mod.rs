@@ -1,6 +1,9 @@
 //! Errors and warnings, in one form for Clang, the passes and the options.
 
+mod explain;
 mod render;
+
+pub(crate) use explain::{call_notes, explain};
 
 use serde::Serialize;
 use std::fmt;

@@ -16,6 +16,10 @@ const CODE_GENERATION: &str = "-O2 -disable-llvm-passes -relaxed-aliasing -disab
 /// Errors by default in today's Clang, but shipping kernels were written for drivers that only warn.
 const FORGIVEN: &str = "implicit-int int-conversion incompatible-pointer-types return-mismatch";
 
+/// All, but for those that only Clang versions after clspv's give for ordinary kernels.
+const CLSPV_WARNINGS: &str =
+    "-Weverything -Wno-unsafe-buffer-usage -Wno-missing-variable-declarations -Wno-shadow-header";
+
 /// Extensions that need nothing of the device.
 const ALWAYS: &str = "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics \
     cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics \
@@ -114,7 +118,7 @@ pub(super) fn arguments(options: &Options, debug: DebugLevel, keep_names: bool) 
         (true, "-DVULKAN=100 -U__SPIR__ -U__SPIR -USPIR -U__IMAGE_SUPPORT__"),
         (options.target.images, "-D__IMAGE_SUPPORT__=1"),
         (!options.clspv, "-D__VULCL__=1"),
-        (options.clspv, "-Weverything"),
+        (options.clspv, CLSPV_WARNINGS),
         (options.warnings == Warnings::Ignore, "-w"),
         (options.warnings == Warnings::Deny, "-Werror"),
         (options.verify_comments, "-verify"),

@@ -8,8 +8,14 @@ use std::path::{Component, Path, PathBuf};
 /// The folder of the embedded headers and the in-memory ones. No such folder is on disk.
 pub(super) const MEMORY_FOLDER: &str = "/<vulcl>";
 
-const EMBEDDED: [(&str, &str); 1] =
-    [("opencl-c-base.h", include_str!(concat!(env!("VULCL_CLANG_HEADERS"), "/opencl-c-base.h")))];
+/// The pragma keeps `-Weverything -Werror` from finding fault with Clang's own header.
+const EMBEDDED: [(&str, &str); 1] = [(
+    "opencl-c-base.h",
+    concat!(
+        "#pragma clang system_header\n#line 1\n",
+        include_str!(concat!(env!("VULCL_CLANG_HEADERS"), "/opencl-c-base.h"))
+    ),
+)];
 
 pub(crate) struct Entry {
     /// As it was first named.
@@ -106,7 +112,10 @@ impl Files {
 
     /// The headers that were read from disk.
     pub fn dependencies(&self) -> impl Iterator<Item = PathBuf> {
-        self.entries.iter().filter(|entry| entry.on_disk).map(|entry| entry.name.clone())
+        self.entries
+            .iter()
+            .filter(|entry| entry.on_disk)
+            .map(|entry| entry.name.strip_prefix(".").unwrap_or(&entry.name).into())
     }
 
     /// The name and text of each of the program's own files.

@@ -4,9 +4,11 @@ mod advice;
 mod environment;
 mod files;
 mod kernels;
+mod reach;
 mod source;
 
 pub(crate) use files::Files;
+pub(crate) use reach::Reach;
 pub use source::Source;
 pub(crate) use source::{decode_text, read_file, read_limited};
 

@@ -1,5 +1,6 @@
 //! Operations on whole modules that inkwell lacks, or does unsafely for input that may be damaged.
 
+use super::view::{Val, bytes};
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::{AsValueRef, FunctionValue};
@@ -8,6 +9,7 @@ use llvm_sys::prelude::*;
 use llvm_sys::{LLVMCallConv, LLVMDiagnosticSeverity};
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;
+use vulcl_passes::SourceLocation;
 
 /// # Safety
 /// `message` is from LLVM, and is not used again.
@@ -91,6 +93,19 @@ pub(crate) fn demote(kernel: FunctionValue<'_>) {
             }
             next = LLVMGetNextUse(next);
         }
+    }
+}
+
+/// Where the line tables put an instruction, or the start of a function.
+pub(crate) fn place(value: Val<'_>) -> Option<SourceLocation> {
+    // SAFETY: these take any instruction or function, and the name lives as long as the module.
+    unsafe {
+        let (line, mut length) = (LLVMGetDebugLocLine(value.0), 0);
+        (line != 0).then(|| {
+            let file = LLVMGetDebugLocFilename(value.0, &mut length);
+            let file = String::from_utf8_lossy(bytes(file, length as usize)).into_owned();
+            SourceLocation { file, line, column: LLVMGetDebugLocColumn(value.0) }
+        })
     }
 }
 

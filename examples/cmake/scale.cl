@@ -1,0 +1,3 @@
+#include "factor.h"
+
+kernel void scale(global float *values) { values[get_global_id(0)] *= FACTOR; }

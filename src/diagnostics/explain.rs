@@ -1,0 +1,43 @@
+//! Gives the errors of the passes their source lines and the calls that lead to them.
+
+use super::{Diagnostic, ErrorKind, Note};
+use crate::frontend::{Files, Reach};
+use vulcl_passes::{CallSite, SourceLocation};
+
+/// Of a longer chain, the calls in the middle are left out.
+const MAX_CALLS: usize = 20;
+
+/// `step` is blamed for a fault that names no pass.
+pub(crate) fn explain(error: &vulcl_passes::Error, files: &Files, reach: &Reach, step: &str) -> Diagnostic {
+    let plain = |kind| Diagnostic { help: error.help.clone(), ..Diagnostic::error(kind, &error.message) };
+    let mut diagnostic = match error.kind {
+        vulcl_passes::ErrorKind::Program => plain(ErrorKind::Program),
+        vulcl_passes::ErrorKind::Unsupported => plain(ErrorKind::Unsupported),
+        vulcl_passes::ErrorKind::Limit => plain(ErrorKind::Limit),
+        vulcl_passes::ErrorKind::Bug => Diagnostic::bug(error.pass.unwrap_or(step), &error.message),
+    };
+    // A builtin has no source, so an error inside one belongs at its call.
+    let last_call = || error.call_chain.iter().rev().find_map(|call| call.location.as_ref());
+    let place = error.location.as_ref().or_else(last_call);
+    diagnostic.location = place.map(|at| files.locate(&at.file, at.line, at.column));
+    let written = place.and_then(|at| reach.calls_to(&at.file, at.line, at.column));
+    diagnostic.notes = call_notes(written.as_ref().unwrap_or(&error.call_chain), files);
+    diagnostic
+}
+
+/// A note for each of `calls`, from the inside out.
+pub(crate) fn call_notes(calls: &[CallSite], files: &Files) -> Vec<Note> {
+    let locate = |at: &SourceLocation| files.locate(&at.file, at.line, at.column);
+    let note = |(depth, call): (usize, &CallSite)| Note {
+        message: format!("reached from {}'{}'", if depth == 0 { "kernel " } else { "" }, call.function),
+        location: call.location.as_ref().map(locate),
+    };
+    let hidden = MAX_CALLS / 2..calls.len().saturating_sub(MAX_CALLS / 2);
+    let shown = calls.iter().enumerate().rev().filter(|(depth, _)| !hidden.contains(depth));
+    let mut notes: Vec<_> = shown.map(note).collect();
+    if !hidden.is_empty() {
+        let message = format!("through {} more calls", hidden.len());
+        notes.insert(MAX_CALLS / 2, Note { message, location: None });
+    }
+    notes
+}
