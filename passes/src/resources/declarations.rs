@@ -16,6 +16,9 @@ pub fn describe(arg: &KernelArg, ordinal: u32, kind: ArgumentKind, uses: &Uses, 
 }
 
 fn type_of(info: &ArgInfo) -> Option<Type> {
+    if let Some(layout) = Type::from_json(&info.layout) {
+        return Some(layout);
+    }
     let base = info.base_type.strip_suffix('*').unwrap_or(&info.base_type);
     // Clang spells `float4` as `float __attribute__((ext_vector_type(4)))`.
     match base.split_once(" __attribute__((ext_vector_type(") {

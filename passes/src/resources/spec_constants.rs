@@ -32,9 +32,12 @@ impl SpecIds {
         self.locals.values_mut().for_each(|locals| locals.in_use = 0);
     }
 
-    /// The id for a `local` argument's length. Kernels share ids among arguments of one element type.
+    /// The id for a `local` argument's length. Kernels share ids among arguments of one element type,
+    /// whatever its sign.
     pub fn local_length(&mut self, element_size: u32, element_type: &str) -> u32 {
-        let key = (element_size, element_type.to_owned());
+        let is_integer = |name: &&str| ["char", "short", "int", "long"].iter().any(|ty| name.starts_with(ty));
+        let signed = element_type.strip_prefix('u').filter(is_integer).unwrap_or(element_type);
+        let key = (element_size, signed.to_owned());
         let mut locals = self.locals.remove(&key).unwrap_or_default();
         if locals.in_use == locals.ids.len() {
             locals.ids.push(self.take());
