@@ -108,6 +108,7 @@ pub(super) fn arguments(options: &Options, debug: DebugLevel, keep_names: bool) 
         (debug == DebugLevel::Lines, "-debug-info-kind=line-tables-only"),
         (debug == DebugLevel::Full, "-debug-info-kind=standalone"),
         (debug != DebugLevel::None, "-dwarf-version=5 -fdebug-compilation-dir=."),
+        (options.zero_init_private, "-ftrivial-auto-var-init=zero"),
         (language.single_precision_constants, "-cl-single-precision-constant"),
         (language.no_signed_zeros, "-cl-no-signed-zeros"),
         (language.fast_relaxed_math, "-cl-fast-relaxed-math"),

@@ -63,7 +63,7 @@ settings.substitutions += [
 driver = re.search(r"llvmpipe.*?Mesa (\d+)", output_of(vulcl, "devices"), re.DOTALL)
 if not driver or int(driver[1]) >= 25:
     settings.available_features.add("recent-driver")
-tools = re.search(r"v(\d{4})\.", output_of("spirv-val", "--version"))
+tools = re.search(r"Tools v?(\d{4})\.", output_of("spirv-val", "--version"))
 if tools and int(tools[1]) >= 2025:
     settings.available_features.add("recent-spirv-tools")
 if Path(vulcl).with_name("libvulcl_clspv.so").exists():
