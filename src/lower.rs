@@ -3,12 +3,16 @@
 use crate::producer::Produced;
 use crate::{builtins, import, optimize, producer};
 use inkwell::module::Module;
+use vulcl_passes::config::DebugLevel;
 use vulcl_passes::{Config, Error, Report, pipeline};
 
 pub(crate) fn run(llvm: &Module<'_>, config: &Config, report: &mut Report) -> Result<Produced, Vec<Error>> {
     let one = |error| vec![error];
     let facts = import::SourceFacts::gather(llvm);
     optimize::prepare(llvm);
+    if config.debug == DebugLevel::Full {
+        import::redeclare_aggregates(llvm);
+    }
     report.time("builtins", || builtins::link(llvm, config)).map_err(one)?;
     report.dump(config, "builtins", || llvm.to_string());
     report.time("optimize", || optimize::run(llvm, config)).map_err(one)?;

@@ -57,12 +57,7 @@ fn reverse_postorder(function: Val<'_>) -> Vec<Bb<'_>> {
 
 impl<'m> Body<'_, 'm> {
     fn run(&mut self, function: Val<'m>, restrict: Option<&[bool]>) -> Result<(), Error> {
-        let importer = &mut *self.importer;
-        let mut places = function
-            .instructions()
-            .take(32)
-            .map(|first| importer.debug.locate(&mut importer.module.debug, first));
-        self.b.func.loc = places.find(|loc| loc.0 != 0).unwrap_or_default();
+        self.b.func.loc = self.importer.debug.locate_function(&mut self.importer.module.debug, function);
         self.b.loc = self.b.func.loc;
         self.b.func.returns = types::leaf_types(self.importer.view, function.return_type())?;
         self.b.func.no_inline = function.has_attribute(None, "noinline");
@@ -78,6 +73,7 @@ impl<'m> Body<'_, 'm> {
         for block in order {
             self.b.block = self.blocks[&block];
             for instruction in block.instructions() {
+                self.debug_notes(instruction);
                 self.b.loc = self.importer.debug.locate(&mut self.importer.module.debug, instruction);
                 if let Err(error) = self.step(block, instruction) {
                     // Going on with undefined values finds the function's other errors too.
@@ -88,6 +84,7 @@ impl<'m> Body<'_, 'm> {
                 }
             }
         }
+        self.finish_debug_notes();
         Ok(())
     }
 

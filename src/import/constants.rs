@@ -78,6 +78,7 @@ impl<'m> Importer<'m> {
             align,
         ));
         self.globals.insert(global, object);
+        self.debug.describe_global(&mut self.module.debug, global, object);
         if space != Space::Local {
             self.uninitialized.push((global, object));
         }

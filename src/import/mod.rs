@@ -22,10 +22,12 @@ mod printf;
 mod source;
 mod types;
 
+pub(crate) use debug::redeclare_aggregates;
 pub(crate) use source::SourceFacts;
 
 use crate::llvm::view::{Val, View};
 use rustc_hash::FxHashMap;
+use vulcl_passes::config::DebugLevel;
 use vulcl_passes::ir::{EntitySet, FuncId, Function, Loc, Module, ObjectId, Op, SecondaryMap};
 use vulcl_passes::{CallSite, Config, Error};
 
@@ -65,7 +67,7 @@ pub(crate) fn run(
         view,
         config,
         module,
-        debug: Default::default(),
+        debug: debug::DebugReader::new(view, config.debug == DebugLevel::Full),
         callees: Default::default(),
         pending: Vec::new(),
         first_caller: SecondaryMap::new(),

@@ -18,6 +18,7 @@ pub type Ids = SmallVec<[Id; 8]>;
 /// The state of one function's translation.
 pub struct Body<'p, 'a> {
     pub producer: &'p mut Producer<'a>,
+    pub key: FuncId,
     pub func: &'a ir::Function,
     pub code: Words,
     /// Whether accesses by device address must be coherent.
@@ -34,9 +35,11 @@ pub fn translate(producer: &mut Producer, key: FuncId) {
     let func = &producer.module.functions[key];
     let id = producer.new_id();
     producer.loc = func.loc;
+    producer.name(id, &func.name);
     let mut body = Body {
         fenced: producer.fenced.contains(key),
         producer,
+        key,
         func,
         code: Words::default(),
         fusable: floats::fusable(func),
@@ -46,6 +49,7 @@ pub fn translate(producer: &mut Producer, key: FuncId) {
     };
     body.head(id);
     let head = std::mem::take(&mut body.code);
+    body.define_debug_function(id);
     body.blocks();
     body.code.op(Op::FunctionEnd, &[]);
 
@@ -156,6 +160,7 @@ impl Body<'_, '_> {
                 self.code.op(Op::Label, &[label]);
                 self.phis(block, &incoming[block]);
             }
+            self.begin_debug_block(block);
             for &value in &func[block].insts {
                 self.locate(func[value].loc);
                 self.instruction(value);
@@ -169,6 +174,7 @@ impl Body<'_, '_> {
     fn locate(&mut self, loc: ir::Loc) {
         if loc != ir::Loc::default() {
             self.producer.loc = loc;
+            self.mark(loc);
         }
     }
 
@@ -262,6 +268,7 @@ impl Body<'_, '_> {
             Atomic(op, order, scope) => self.atomic(value, op, order, scope),
             Barrier { execution, memory, order, fences } => self.barrier(execution, memory, order, fences),
             Image(op) => self.image(value, op),
+            DebugValue(number) => _ = self.debug_note(value, number),
             Call(callee) => self.call(value, callee),
             // These appear where they are used.
             Physical | SpecConstant { .. } | Builtin(BuiltIn::WorkgroupSize) => {}

@@ -10,9 +10,10 @@ use super::words::Id;
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Dim, ImageFormat, ImageOperands, Op, StorageClass};
 use vulcl_passes::Error;
+use vulcl_passes::config::DebugLevel;
 use vulcl_passes::ir::{
-    self, ArgKind, EntityRef, FuncId, ImageAccess, ImageDim, ImageOp, ImageType, ObjectId, Origin, Storage,
-    Texel, Type, Value,
+    self, ArgKind, FuncId, ImageAccess, ImageDim, ImageOp, ImageType, ObjectId, Origin, Storage, Texel, Type,
+    Value,
 };
 
 #[derive(Default)]
@@ -89,9 +90,10 @@ impl Producer<'_> {
             self.fail(Error::bug("an image or sampler has no binding"));
             return 0;
         };
-        let distinct = if self.config.workarounds.no_shared_handles { object.index() as u32 } else { 0 };
+        let owner = (self.config.workarounds.no_shared_handles || self.config.debug == DebugLevel::Full)
+            .then_some(object);
         let (class, decorations) = (StorageClass::UniformConstant, decorations.to_vec());
-        let id = self.resource(Resource { class, ty, binding: Some(binding), decorations, distinct });
+        let id = self.resource(Resource { class, ty, binding: Some(binding), decorations, owner });
         self.use_global(id);
         id
     }

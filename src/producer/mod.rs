@@ -7,6 +7,7 @@
 
 mod arithmetic;
 mod capabilities;
+mod debug;
 mod floats;
 mod function;
 mod image;
@@ -38,6 +39,7 @@ pub fn run(module: &ir::Module, config: &Config) -> Result<Produced, Error> {
     if config.abi.physical_storage_buffers {
         producer.require(Capability::PhysicalStorageBufferAddresses);
     }
+    producer.begin_debug();
     producer.declare_workgroup_size();
     let functions = module.live_functions();
     producer.survey_images(&functions);
@@ -98,6 +100,7 @@ struct Producer<'a> {
     types: types::Interned,
     variables: variables::Declared,
     images: image::Handles,
+    debug: debug::Debug,
     /// The functions whose accesses by device address must be coherent.
     fenced: ir::EntitySet<FuncId>,
     /// The id and usage of each function that has been translated.
@@ -123,6 +126,7 @@ impl<'a> Producer<'a> {
             types: Default::default(),
             variables: Default::default(),
             images: Default::default(),
+            debug: Default::default(),
             fenced: ir::EntitySet::new(),
             functions: SecondaryMap::new(),
             usage: Usage::default(),
@@ -215,7 +219,18 @@ impl<'a> Producer<'a> {
 
         let Sections { entry_points, execution_modes, annotations, globals, functions, .. } =
             std::mem::take(&mut self.sections);
-        let sections = [declarations, entry_points, execution_modes, annotations, globals, functions];
+        let debug::Debug { strings, sources, names, .. } = std::mem::take(&mut self.debug);
+        let sections = [
+            declarations,
+            entry_points,
+            execution_modes,
+            strings,
+            sources,
+            names,
+            annotations,
+            globals,
+            functions,
+        ];
         let longest = sections.iter().map(Words::longest_instruction).max().unwrap_or(0);
         self.check_limit(longest, words::MAX_INSTRUCTION, "words in one instruction");
         if let Some(error) = self.error {

@@ -6,7 +6,8 @@ use super::words::{Id, Words};
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 use vulcl_passes::Error;
-use vulcl_passes::ir::{Binding, Length, SecondaryMap, Type, Variable, VariableId};
+use vulcl_passes::config::DebugLevel;
+use vulcl_passes::ir::{Binding, Length, ObjectId, SecondaryMap, Type, Variable, VariableId};
 
 /// The most elements that one `OpConstantComposite` holds.
 const MAX_COMPOSITE: u32 = 65_532;
@@ -50,8 +51,8 @@ pub struct Resource {
     pub ty: Id,
     pub binding: Option<Binding>,
     pub decorations: Vec<Decoration>,
-    /// Keeps apart variables that a workaround forbids to share.
-    pub distinct: u32,
+    /// Keeps apart variables that each need their own name, or that a workaround forbids to share.
+    pub owner: Option<ObjectId>,
 }
 
 #[derive(Default)]
@@ -132,6 +133,7 @@ impl Producer<'_> {
             self.decorate(id, Decoration::DescriptorSet, &[set]);
             self.decorate(id, Decoration::Binding, &[binding]);
         }
+        resource.owner.into_iter().for_each(|object| self.name_object(id, object));
         for &decoration in &resource.decorations {
             self.decorate(id, decoration, &[]);
         }
@@ -174,7 +176,8 @@ impl Producer<'_> {
         ];
         let applies = |(set, decoration)| (set && class == StorageClass::StorageBuffer).then_some(decoration);
         let decorations = qualifiers.into_iter().filter_map(applies).collect();
-        self.resource(Resource { class, ty, binding: variable.binding, decorations, distinct: 0 })
+        let owner = (self.config.debug == DebugLevel::Full).then_some(variable.object);
+        self.resource(Resource { class, ty, binding: variable.binding, decorations, owner })
     }
 
     /// Declares that narrow values lie in memory of this class. clvk refuses these capabilities, and turns
@@ -211,6 +214,8 @@ impl Producer<'_> {
             _ => self.array_constant(ty, variable.element, bytes),
         });
         let id = self.declare_variable(variable.class, ty, init);
+        self.name_object(id, variable.object);
+        self.describe_global(id, variable);
         if variable.non_writable && init.is_some() && self.since(4) {
             self.decorate(id, Decoration::NonWritable, &[]);
         }
