@@ -1,5 +1,8 @@
 //! The Rust API. This is the one test binary that links LLVM.
 
+#[expect(dead_code, reason = "this keeps the example in step with the API")]
+#[path = "../examples/build-script/build.rs"]
+mod build_script;
 mod common;
 
 use vulcl::{ErrorKind, Options, Severity, Source, Standard, Target, Warnings, compile};

@@ -98,6 +98,7 @@ impl Target {
 
 impl Type {
     /// Reads a type in the form that it has in a reflection.
+    #[doc(hidden)]
     pub fn from_json(text: &str) -> Option<Self> {
         serde_json::from_str(text).ok()
     }

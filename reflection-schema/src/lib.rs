@@ -17,8 +17,15 @@ mod target;
 
 pub use argument::*;
 pub use binary::{ModuleError, words_from_bytes};
-pub use embedded::{MAX_EMBEDDED_DATA, descriptor_map, embed, strip};
-pub use interface::Interface;
-pub use json::{JsonError, parse_versioned};
+pub use embedded::{descriptor_map, strip};
+pub use json::JsonError;
 pub use module::*;
 pub use target::*;
+
+// What the compiler and the runtime need besides. It has no stable interface.
+#[doc(hidden)]
+pub use {
+    embedded::{MAX_EMBEDDED_DATA, embed},
+    interface::Interface,
+    json::parse_versioned,
+};

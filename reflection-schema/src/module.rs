@@ -104,6 +104,10 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// Starts the name of a kernel that constructs the program-scope objects of C++ for OpenCL. The host runs
+    /// each such kernel once, in order and on one work-item, before any other.
+    pub const INITIALIZER: &str = "_GLOBAL__sub_I_";
+
     /// A kernel with no reflected arguments yet.
     pub fn new(name: impl Into<String>, argument_count: u32) -> Self {
         Self { name: name.into(), argument_count, attributes: "kernel".into(), ..Self::default() }
@@ -324,6 +328,7 @@ pub enum DataKind {
 
 /// A pointer in the program-scope variables to another place in them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Relocation {
     /// The byte that it points to.
     pub object_offset: u32,

@@ -64,7 +64,13 @@ impl Device {
             reflection,
             interface,
         };
-        Ok(Module { inner: Arc::new(inner) })
+        let module = Module { inner: Arc::new(inner) };
+        for kernel in &module.reflection().kernels {
+            if kernel.name.starts_with(Kernel::INITIALIZER) {
+                module.launch(&kernel.name, 1, &[])?;
+            }
+        }
+        Ok(module)
     }
 }
 

@@ -172,7 +172,10 @@ pub fn run<T>(
     let _ = std::thread::Builder::new().spawn(move || watch_memory(max_memory_mib.into()));
 
     let mut process = Process { on_step: Some(on_step), skip_teardown: true, ..Process::default() };
+    let outer = ON_CRASH.lock().unwrap_or_else(PoisonError::into_inner).take();
+    blame(Diagnostic::bug("options", "it crashed"));
     let result = with_handlers(|| build(&mut process));
+    *ON_CRASH.lock().unwrap_or_else(PoisonError::into_inner) = outer;
 
     COMPILING.store(false, Relaxed);
     std::panic::set_hook(panic_hook);

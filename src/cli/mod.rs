@@ -5,10 +5,10 @@ pub mod output;
 mod report;
 
 pub use guard::on_crash;
+pub use report::Reporter;
 
 use crate::host;
 use clap::{Command, FromArgMatches, Subcommand};
-use report::Reporter;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -108,11 +108,24 @@ pub fn compile(sources: &[Source], options: &Options) -> Result<Output, ExitCode
     Ok(output)
 }
 
+/// A first input that is not there, and has no extension, may be a misspelt subcommand.
+fn suggest_tool(mut error: Error, invocation: &Invocation) -> Error {
+    let first = &invocation.inputs[0];
+    if first.extension().is_none() && !first.exists() && !invocation.is_clspv() {
+        let command = whole_command();
+        let suggest = |said: Diagnostic| {
+            said.suggest(&first.to_string_lossy(), "vulcl ", command.get_subcommands().map(Command::get_name))
+        };
+        error.diagnostics = error.diagnostics.into_iter().map(suggest).collect();
+    }
+    error
+}
+
 fn compile_files(invocation: &Invocation) -> ExitCode {
     let reporter = Reporter::new(invocation);
     let sources = match invocation.read_inputs() {
         Ok(sources) => sources,
-        Err(error) => return reporter.fail(&error),
+        Err(error) => return reporter.fail(&suggest_tool(error, invocation)),
     };
     let build = |process: &mut Process| invocation.build(&sources, process);
     let (product, process) = guard::run(reporter, invocation.max_memory_mib, build);
@@ -136,8 +149,7 @@ fn write_files(invocation: &Invocation, product: &Product) -> Result<(), Error> 
     let Some(main) = invocation.encode(&product.artifact)? else { return Ok(()) };
     let mut files = Vec::new();
     if let (Some(path), Artifact::Spirv(_, reflection)) = (&invocation.reflection, &product.artifact) {
-        let json = serde_json::to_string_pretty(reflection).expect("the reflection has only string keys");
-        files.push((path.as_path(), format!("{json}\n").into_bytes()));
+        files.push((path.as_path(), reflection.to_json().into_bytes()));
     }
     if let Some((path, target)) = &invocation.dependencies {
         files.push((path, output::make_rule(target, &product.dependencies)));

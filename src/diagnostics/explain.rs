@@ -2,6 +2,7 @@
 
 use super::{Diagnostic, ErrorKind, Note};
 use crate::frontend::{Files, Reach};
+use crate::llvm::module::demangle;
 use vulcl_passes::{CallSite, SourceLocation};
 
 /// Of a longer chain, the calls in the middle are left out.
@@ -9,7 +10,8 @@ const MAX_CALLS: usize = 20;
 
 /// `step` is blamed for a fault that names no pass.
 pub(crate) fn explain(error: &vulcl_passes::Error, files: &Files, reach: &Reach, step: &str) -> Diagnostic {
-    let plain = |kind| Diagnostic { help: error.help.clone(), ..Diagnostic::error(kind, &error.message) };
+    let plain =
+        |kind| Diagnostic { help: error.help.clone(), ..Diagnostic::error(kind, readable(&error.message)) };
     let mut diagnostic = match error.kind {
         vulcl_passes::ErrorKind::Program => plain(ErrorKind::Program),
         vulcl_passes::ErrorKind::Unsupported => plain(ErrorKind::Unsupported),
@@ -25,11 +27,22 @@ pub(crate) fn explain(error: &vulcl_passes::Error, files: &Files, reach: &Reach,
     diagnostic
 }
 
+/// `text` with its C++ symbols demangled.
+fn readable(text: &str) -> String {
+    // Clang qualifies methods and pointers with the generic address space, by its number.
+    let plain = |word: &str| demangle(&word.replace("_ZNU3AS4", "_ZN")).map(|name| name.replace(" AS4", ""));
+    text.split('`').map(|word| plain(word).unwrap_or_else(|| word.into())).collect::<Vec<_>>().join("`")
+}
+
 /// A note for each of `calls`, from the inside out.
 pub(crate) fn call_notes(calls: &[CallSite], files: &Files) -> Vec<Note> {
     let locate = |at: &SourceLocation| files.locate(&at.file, at.line, at.column);
     let note = |(depth, call): (usize, &CallSite)| Note {
-        message: format!("reached from {}'{}'", if depth == 0 { "kernel " } else { "" }, call.function),
+        message: format!(
+            "reached from {}'{}'",
+            if depth == 0 { "kernel " } else { "" },
+            readable(&call.function)
+        ),
         location: call.location.as_ref().map(locate),
     };
     let hidden = MAX_CALLS / 2..calls.len().saturating_sub(MAX_CALLS / 2);

@@ -120,6 +120,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// An error with no location.
+    #[doc(hidden)]
     pub fn error(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
         Self {
@@ -145,7 +146,8 @@ impl Diagnostic {
     }
 
     /// Suggests the name among `known` that `wrong` is most likely a misspelling of.
-    pub(crate) fn suggest<'a>(self, wrong: &str, prefix: &str, known: impl Iterator<Item = &'a str>) -> Self {
+    #[doc(hidden)]
+    pub fn suggest<'a>(self, wrong: &str, prefix: &str, known: impl Iterator<Item = &'a str>) -> Self {
         let wrong: String = wrong.chars().take(200).collect::<String>().to_lowercase();
         let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&wrong, &name.to_lowercase());
         match known.map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0)) {

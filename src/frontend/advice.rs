@@ -38,7 +38,7 @@ pub(super) fn add(error: &mut Diagnostic, options: &Options) {
         error.help = Some("if this is a builtin of OpenCL C 2.0 or later, pass -cl-std=CL3.0".into());
     } else if message.contains("cl_khr_fp64") && !options.target.float64 {
         error.help = Some("the target has no double, or -fp64=0 turned it off".into());
-    } else if name == "half" && message.contains("not allowed") {
+    } else if message.contains("cl_khr_fp16") || name == "half" && message.contains("not allowed") {
         error.help = Some(match options.target.float16 {
             true => "add '#pragma OPENCL EXTENSION cl_khr_fp16 : enable'".into(),
             false => "the target has no half arithmetic; vload_half and vstore_half still work".into(),

@@ -9,13 +9,17 @@ use std::path::{Component, Path, PathBuf};
 pub(super) const MEMORY_FOLDER: &str = "/<vulcl>";
 
 /// The pragma keeps `-Weverything -Werror` from finding fault with Clang's own header.
-const EMBEDDED: [(&str, &str); 1] = [(
-    "opencl-c-base.h",
-    concat!(
-        "#pragma clang system_header\n#line 1\n",
-        include_str!(concat!(env!("VULCL_CLANG_HEADERS"), "/opencl-c-base.h"))
+const EMBEDDED: [(&str, &str); 2] = [
+    (
+        "opencl-c-base.h",
+        concat!(
+            "#pragma clang system_header\n#line 1\n",
+            include_str!(concat!(env!("VULCL_CLANG_HEADERS"), "/opencl-c-base.h"))
+        ),
     ),
-)];
+    // Some kernels include it, and Clang has already declared all that it would.
+    ("opencl-c.h", ""),
+];
 
 pub(crate) struct Entry {
     /// As it was first named.

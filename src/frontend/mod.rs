@@ -18,6 +18,7 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::{TargetData, TargetTriple};
 use std::path::Path;
+use vulcl_reflection::Kernel;
 
 /// The limit on the tokens of one source after macro expansion.
 const MAX_TOKENS: u64 = 12_000_000;
@@ -146,7 +147,7 @@ impl FrontEnd<'_> {
         }
         kernels
             .iter()
-            .filter(|kernel| !wanted.contains(&kernel.0))
+            .filter(|kernel| !wanted.contains(&kernel.0) && !kernel.0.starts_with(Kernel::INITIALIZER))
             .for_each(|kernel| module::demote(kernel.1));
         Ok(())
     }

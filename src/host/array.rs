@@ -6,7 +6,7 @@ use super::number::Number;
 use super::{Result, fail};
 
 /// The largest array that `vulcl run` makes.
-const MAX_BYTES: usize = u32::MAX as usize;
+pub const MAX_BYTES: usize = u32::MAX as usize;
 /// The most numbers in one element.
 const MAX_FIELDS: usize = 1 << 20;
 

@@ -11,13 +11,17 @@ mod results;
 mod run;
 mod syntax;
 
-use std::io::Write;
+use std::io::Read;
 use std::path::Path;
 use std::process::ExitCode;
+
+use vulcl::{Diagnostic, ErrorKind, Severity};
 
 pub use devices::{DevicesArgs, devices};
 pub use reflect::{ReflectArgs, clspv_reflection, reflect};
 pub use run::{RunArgs, run};
+
+const MAX_STREAM_BYTES: u64 = 128 << 20;
 
 /// Why a command stopped.
 #[derive(Debug)]
@@ -55,9 +59,10 @@ impl<T, E: Into<Failure>> Context<T> for std::result::Result<T, E> {
     }
 }
 
-/// If standard error is closed there is no one left to tell.
-fn say(severity: &str, message: &str) {
-    let _ = writeln!(std::io::stderr(), "{severity}: {message}");
+fn say(severity: Severity, message: &str) {
+    let mut diagnostic = Diagnostic::error(ErrorKind::File, message);
+    diagnostic.severity = severity;
+    crate::cli::Reporter::default().print(&[diagnostic]);
 }
 
 fn finish(result: Result<()>, status: u8) -> ExitCode {
@@ -65,14 +70,23 @@ fn finish(result: Result<()>, status: u8) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Reported(status)) => status,
         Err(Failure::Message(message)) => {
-            say("error", &message);
+            say(Severity::Error, &message);
             status.into()
         }
     }
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).within(format!("cannot read '{}'", path.display()))
+    let read = || {
+        let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+        // A stream may never end.
+        let limit = if file.metadata()?.is_file() { array::MAX_BYTES as u64 } else { MAX_STREAM_BYTES };
+        match file.take(limit + 1).read_to_end(&mut bytes)? as u64 {
+            size if size > limit => fail(format!("it is past the limit of {limit} bytes")),
+            _ => Ok(bytes),
+        }
+    };
+    read().within(format!("cannot read '{}'", path.display()))
 }
 
 /// Reads one of our JSON formats, naming the file and line of a fault.

@@ -1,14 +1,17 @@
 //! The buffers and images of a run, and what becomes of them afterwards.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
+use vulcl::Severity;
+use vulcl_reflection::Scalar;
 use vulcl_runtime::{Arg, ChannelOrder, Device, Report};
 
 use super::array::Array;
 use super::expect::Tolerance;
 use super::files::{self, Format};
 use super::syntax::Memory;
-use super::{Context, Result, fail, say};
+use super::{Context, Failure, Result, fail, say};
 
 /// A buffer or an image on the device.
 pub struct Object {
@@ -32,6 +35,11 @@ impl Object {
             None => Arg::Buffer(device.buffer(bytes)?),
         };
         Ok(Self { name, ordinal: None, arg, written: false, print: None, save: Vec::new(), memory })
+    }
+
+    /// The type of a buffer's numbers, if they have one.
+    pub fn scalar(&self) -> Option<Scalar> {
+        self.memory.array.element.scalar.filter(|_| self.memory.image.is_none())
     }
 
     fn download(&mut self) -> Result<()> {
@@ -84,7 +92,7 @@ pub fn deliver(objects: &mut [Object], report: &Report, tolerance: Option<Tolera
     const CHECKS_SHOWN: usize = 20;
     super::print(&report.printed)?;
     if report.printf_overflowed {
-        say("warning", "the printf buffer is full and output was lost; raise -printf-buffer-size");
+        say(Severity::Warning, "the printf buffer is full and output was lost; raise -printf-buffer-size");
     }
     let mut faults: Vec<_> = report.failed_checks.iter().take(CHECKS_SHOWN).cloned().collect();
     let hidden = report.failed_checks.len() - faults.len();
@@ -107,5 +115,6 @@ pub fn deliver(objects: &mut [Object], report: &Report, tolerance: Option<Tolera
         faults
             .extend(expectation.as_ref().and_then(|expected| expected.check(&object.name, array, tolerance)));
     }
-    if faults.is_empty() { Ok(()) } else { fail(faults.join("\nerror: ")) }
+    faults.iter().for_each(|fault| say(Severity::Error, fault));
+    if faults.is_empty() { Ok(()) } else { Err(Failure::Reported(ExitCode::FAILURE)) }
 }

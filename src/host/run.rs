@@ -1,11 +1,12 @@
 //! `vulcl run`: compiles for the device, launches kernels and delivers the results.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use vulcl::{Options, Source, Warnings};
-use vulcl_reflection::{Access, Argument, ArgumentKind, Reflection};
+use vulcl::{Options, Severity, Source, Warnings};
+use vulcl_reflection::{Access, Argument, ArgumentKind, Kernel, Reflection, Scalar};
 use vulcl_runtime::{Arg, Batch, Device, DeviceOptions, Error, Local, Module, Range};
 
 use super::array::Element;
@@ -13,7 +14,7 @@ use super::expect::Tolerance;
 use super::launch::{Launch, LaunchFile, Text};
 use super::results::{self, Object};
 use super::syntax::{self, Memory, Spec};
-use super::{Context, Failure, Result, fail};
+use super::{Context, Failure, Result, fail, say};
 
 /// The most times that one launch repeats.
 const MAX_REPEAT: u32 = 100_000;
@@ -65,7 +66,10 @@ pub struct RunArgs {
     /// The JSON reflection of a stripped module
     #[arg(long, value_name = "FILE")]
     reflection: Option<PathBuf>,
-    /// Options for the compiler
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
+    /// More options for the compiler
     #[arg(last = true)]
     options: Vec<String>,
 }
@@ -97,6 +101,7 @@ fn describe(args: &RunArgs) -> Result<LaunchFile> {
         }
         _ => return fail("a launch file gives its own kernels, ranges and arguments"),
     };
+    file.options.extend(args.define.iter().map(|define| format!("-D={define}")));
     file.options.extend(args.options.iter().cloned());
     file.reflection = args.reflection.clone().or(file.reflection);
     file.tolerance = args.tolerance.or(file.tolerance);
@@ -136,7 +141,13 @@ impl Program {
             }
             Self::Source(source) => source,
         };
-        let mut options = Options::from_args(&file.options, device.target()?)?;
+        // The program's name can choose its language.
+        let words = file
+            .options
+            .iter()
+            .map(OsString::from)
+            .chain(["--".into(), Path::new(".").join(&file.program).into()]);
+        let mut options = Options::from_args(words, device.target()?)?;
         options.include_dirs.iter_mut().for_each(|dir| *dir = file.folder.join(&dir));
         options.abi.global_offset |= file.launches.iter().any(|launch| launch.offset.is_some());
         if splits {
@@ -245,9 +256,12 @@ impl Step {
         launch: &Launch,
         objects: &mut Vec<Object>,
     ) -> Result<Self> {
-        let kernel = match (&launch.kernel, &module.reflection().kernels[..]) {
+        let kernels = module.reflection().kernels.iter();
+        let kernels: Vec<_> =
+            kernels.filter(|kernel| !kernel.name.starts_with(Kernel::INITIALIZER)).collect();
+        let kernel = match (&launch.kernel, &kernels[..]) {
             (Some(name), _) => module.kernel(name)?,
-            (None, [only]) => only,
+            (None, &[only]) => only,
             (None, []) => return fail("the program has no kernel"),
             (None, all) => {
                 let names: Vec<_> = all.iter().map(|kernel| kernel.name.as_str()).collect();
@@ -285,11 +299,26 @@ impl Step {
                     }
                 },
             };
+            let declared = parameter.and_then(|parameter| Element::reflected(parameter.ty.as_ref()?)?.scalar);
+            if let (Some(declared), Some(given)) = (declared, objects[index].scalar())
+                && is_misread(declared, given)
+            {
+                let (declared, given) = (declared.name(), given.name());
+                say(
+                    Severity::Warning,
+                    &format!("{place} points to `{declared}`, and its buffer holds `{given}`"),
+                );
+            }
             objects[index].written |= parameter.is_some_and(can_write);
             arguments.push(objects[index].arg.clone());
         }
         Ok(Self { kernel: kernel.name.clone(), range, arguments, repeat: repeat as usize })
     }
+}
+
+/// Bytes can stand for anything, and kernels take integers apart. Floats of another type are a mistake.
+fn is_misread(declared: Scalar, given: Scalar) -> bool {
+    declared != given && (declared.is_float() || given.is_float()) && declared.size().min(given.size()) > 1
 }
 
 fn can_write(parameter: &Argument) -> bool {

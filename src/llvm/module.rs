@@ -109,6 +109,24 @@ pub(crate) fn place(value: Val<'_>) -> Option<SourceLocation> {
     }
 }
 
+/// A C++ symbol as its author would write it.
+pub(crate) fn demangle(symbol: &str) -> Option<String> {
+    unsafe extern "C" {
+        fn __cxa_demangle(
+            symbol: *const c_char,
+            out: *mut c_char,
+            size: *mut usize,
+            status: *mut i32,
+        ) -> *mut c_char;
+    }
+    let symbol = std::ffi::CString::new(symbol).ok().filter(|_| symbol.starts_with("_Z"))?;
+    // SAFETY: with no buffer given, the result is null or from `malloc`, which is how LLVM's messages are too.
+    unsafe {
+        let text = __cxa_demangle(symbol.as_ptr(), null_mut(), null_mut(), &mut 0);
+        (!text.is_null()).then(|| take_message(text))
+    }
+}
+
 /// Attaches a tuple of strings to `function`.
 pub(crate) fn set_strings(context: &Context, function: FunctionValue<'_>, kind: &str, strings: &[String]) {
     // SAFETY: `function` is in `context`, and LLVM copies the strings.

@@ -113,9 +113,9 @@ pub(super) struct LanguageFlags {
     /// Search this folder for headers
     #[arg(short = 'I', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub include_dir: Vec<OsString>,
-    /// The language version
-    #[arg(long, value_name = "VERSION", default_value = "CL1.2")]
-    pub cl_std: Standard,
+    /// The language version [default: CL1.2, or CLC++2021 for a .clcpp file]
+    #[arg(long, value_name = "VERSION")]
+    pub cl_std: Option<Standard>,
     /// The width of pointers and size_t [default: spir]
     #[arg(long)]
     pub arch: Option<Arch>,

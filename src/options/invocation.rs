@@ -44,13 +44,19 @@ impl Invocation {
         let beside_output = || files.write_dependencies.then(|| output.with_added_extension("d"));
         let rule_target = files.dependency_target.unwrap_or_else(|| output.clone());
         let is_ir = matches!(format, Format::Ll | Format::Bc);
-        refuse(&[(is_ir && files.reflection.is_some(), "--reflection needs a SPIR-V output format")])?;
+        let dependency_file = files.dependency_file.or_else(beside_output);
+        let [json, rule] = [&files.reflection, &dependency_file].map(Option::as_ref);
+        let clash = json == Some(&output) || rule == Some(&output) || json.is_some() && json == rule;
+        refuse(&[
+            (is_ir && json.is_some(), "--reflection needs a SPIR-V output format"),
+            (clash, "two outputs go to the same file"),
+        ])?;
         Ok(Self {
             options,
             inputs: if flags.inputs.is_empty() { vec!["-".into()] } else { flags.inputs },
             ir: flags.language.language.map(|language| language == "ir").or(clspv.then_some(false)),
             format,
-            dependencies: files.dependency_file.or_else(beside_output).map(|file| (file, rule_target)),
+            dependencies: dependency_file.map(|file| (file, rule_target)),
             output,
             reflection: files.reflection,
             diagnostics: flags.debug.diagnostics,
@@ -133,16 +139,20 @@ fn options(flags: &mut Flags, clspv: bool, base: Target) -> Result<Options, Erro
         None => base,
     };
     let math = math(&flags.math);
+    math.native_builtins.iter().try_for_each(|name| super::builtins::check(name))?;
     let target = target(&flags.target, &flags.abi, &math, base);
     let listed = features(flags.language.enable_feature_macros.as_deref(), clspv)?;
-    conflicts(flags, &target, &listed, clspv)?;
+    let named_cpp = flags.inputs.iter().any(|input| input.extension().is_some_and(|end| end == "clcpp"));
+    let natural_standard = if named_cpp && !clspv { Standard::Cpp2021 } else { Standard::default() };
+    let standard = flags.language.cl_std.unwrap_or(natural_standard);
+    conflicts(flags, standard, &target, &listed, clspv)?;
 
     let Flags { language, debug, output, .. } = flags;
     let natural_arch = if flags.abi.physical_storage_buffers { Arch::Spir64 } else { Arch::Spir };
     Ok(Options {
         target,
         language: Language {
-            standard: language.cl_std,
+            standard,
             arch: language.arch.unwrap_or(natural_arch),
             features: clspv.then(|| [&[Feature::Fp64, Feature::Images], &listed[..]].concat()),
             single_precision_constants: language.cl_single_precision_constant,
@@ -161,7 +171,7 @@ fn options(flags: &mut Flags, clspv: bool, base: Target) -> Result<Options, Erro
         },
         warning_flags: std::mem::take(&mut debug.warn),
         kernels: std::mem::take(&mut output.kernel),
-        abi: abi(&flags.abi, language.cl_std, clspv),
+        abi: abi(&flags.abi, standard, clspv),
         math,
         workarounds: workarounds(&flags.hacks),
         opt_level: match output.optimize.as_str() {
@@ -188,9 +198,14 @@ fn options(flags: &mut Flags, clspv: bool, base: Target) -> Result<Options, Erro
 }
 
 /// The conflicts that only a command line can have. Some are limits of clspv alone, which a host may probe.
-fn conflicts(flags: &Flags, target: &Target, listed: &[Feature], clspv: bool) -> Result<(), Error> {
+fn conflicts(
+    flags: &Flags,
+    standard: Standard,
+    target: &Target,
+    listed: &[Feature],
+    clspv: bool,
+) -> Result<(), Error> {
     let Flags { abi, legacy, language, .. } = flags;
-    let standard = language.cl_std;
     let always_generic = standard == Standard::Cl2_0 || standard.is_cpp();
     let generic =
         always_generic || standard == Standard::Cl3_0 && listed.contains(&Feature::GenericAddressSpace);
@@ -235,7 +250,7 @@ fn features(list: Option<&str>, clspv: bool) -> Result<Vec<Feature>, Error> {
         known.copied().ok_or_else(|| {
             let names: Vec<_> =
                 Feature::value_variants().iter().map(|feature| feature.macro_name()).collect();
-            let error = Diagnostic::error(ErrorKind::Conflict, format!("unknown feature '{name}'"));
+            let error = Diagnostic::error(ErrorKind::Usage, format!("unknown feature '{name}'"));
             error.suggest(name, "", names.iter().map(String::as_str)).into()
         })
     };

@@ -1,5 +1,6 @@
 //! Typed options, and the command line that fills them in.
 
+mod builtins;
 mod flags;
 mod invocation;
 mod words;

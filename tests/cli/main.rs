@@ -2,9 +2,13 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod examples;
+mod formats;
+mod fuzz;
 mod input;
 mod options;
 mod output;
+mod run;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -46,6 +50,37 @@ impl Folder {
     fn succeed(&self, flags: &str) -> Vec<u8> {
         common::stdout_of(self.command(flags).output().unwrap())
             .unwrap_or_else(|why| panic!("{flags}: {why}"))
+    }
+
+    /// `vulcl run` under the validation layers, with words that `|` separates.
+    fn run(&self, words: &str) -> Command {
+        let mut command = self.command("run --validate");
+        command.args(words.split('|').map(str::trim));
+        command
+    }
+
+    /// What a run that succeeds prints.
+    #[track_caller]
+    fn printed(&self, words: &str) -> String {
+        let output = common::stdout_of(self.run(words).output().unwrap());
+        String::from_utf8(output.unwrap_or_else(|why| panic!("{words}: {why}"))).unwrap()
+    }
+
+    /// Copies in the files of a folder of the project.
+    fn with(self, folder: &str) -> Self {
+        for entry in std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap() {
+            let entry = entry.unwrap();
+            std::fs::copy(entry.path(), self.0.path().join(entry.file_name())).unwrap();
+        }
+        self
+    }
+
+    /// The samples of a PNG file, and its width.
+    fn picture(&self, name: &str) -> (Vec<u8>, usize) {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(self.read(name))).read_info().unwrap();
+        let mut samples = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut samples).unwrap().width;
+        (samples, width as usize)
     }
 
     #[track_caller]

@@ -38,11 +38,15 @@ fn bad_options_are_named() {
         ("--target=vulkan9", "the presets are"),
         ("--target=target.json", "unknown field `flaot64`"),
         ("--target=target.json", "target.json:3:"),
+        ("-use-native-builtins=half_cos,sqr,", "did you mean 'sqrt'?"),
+        ("-enable-feature-macros=__opencl_c_fp46", "did you mean '__opencl_c_fp64'?"),
+        ("--reflection a.spv", "two outputs go to the same file"),
         ("@loop", "includes itself"),
         ("-o", "needs a value"),
     ] {
         folder.fail(&format!("k.cl {flags}"), 1, message);
     }
+    folder.fail("reflct a.spv", 1, "did you mean 'vulcl reflect'?");
 }
 
 #[test]

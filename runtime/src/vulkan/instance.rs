@@ -1,7 +1,7 @@
 //! The loader, the instance and the validation layer's messages.
 
 use std::ffi::{CStr, c_void};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use ash::ext::debug_utils;
 use ash::vk;
@@ -33,9 +33,15 @@ fn loader() -> Result<&'static ash::Entry> {
     })
 }
 
+/// Threads that start or stop the loader's drivers at once can be told that there is no device.
+fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Instance {
     pub fn new(validate: bool) -> Result<Arc<Self>> {
-        let entry = loader()?;
+        let (entry, turn) = (loader()?, take_turn());
         // SAFETY: no arguments.
         let available = unsafe { entry.try_enumerate_instance_version() }.during("report its version")?;
         let version = available.unwrap_or(vk::API_VERSION_1_0).min(vk::API_VERSION_1_3);
@@ -56,6 +62,7 @@ impl Instance {
             Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => return Err(no_driver()),
             result => result.during("create an instance")?,
         };
+        drop(turn);
         let mut instance = Self { raw, version, layer_version, messenger: None, messages: Arc::default() };
         if validate {
             let functions = debug_utils::Instance::new(entry, &instance.raw);
@@ -74,6 +81,7 @@ impl Instance {
 
     /// The devices that can compute, of which there is at least one.
     pub fn adapters(self: &Arc<Self>) -> Result<Vec<Adapter>> {
+        let _turn = take_turn();
         // SAFETY: the instance is alive.
         let handles = match unsafe { self.raw.enumerate_physical_devices() } {
             Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
@@ -123,6 +131,7 @@ unsafe extern "system" fn collect(
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        let _turn = take_turn();
         // SAFETY: every child holds an `Arc` of this instance, so none is left.
         unsafe {
             if let Some((functions, messenger)) = &self.messenger {
