@@ -73,12 +73,7 @@ impl Batch {
         let printer = self.printer(module)?;
         let bindings = bind(inner, kernel, prepared, arguments, printer.as_ref())?;
 
-        let limits = self.context.adapter.limits();
-        let limits = Limits {
-            group_size: limits.max_compute_work_group_size,
-            group_volume: limits.max_compute_work_group_invocations,
-            group_count: limits.max_compute_work_group_count,
-        };
+        let limits = Limits::of(&self.context.adapter);
         let fixed_size = inner.reflection.spec_constants.workgroup_size.is_none().then_some([1; 3]);
         let grid = Grid::new(&range.into(), kernel.required_work_group_size.or(fixed_size), limits)?;
         check_support(inner, &grid, limits)?;

@@ -9,6 +9,7 @@ use vulcl_reflection::{
     Requirements,
 };
 
+use crate::range::{Grid, Limits};
 use crate::vulkan::{Adapter, Context, Layout, Memory, Pipeline, Shader};
 use crate::{Arg, Device, Error, Range, Report, Result};
 
@@ -257,6 +258,16 @@ impl Module {
     /// The kernel of this name, or an error that suggests another.
     pub fn kernel(&self, name: &str) -> Result<&Kernel> {
         Ok(&self.reflection().kernels[self.inner.kernel_index(name)?])
+    }
+
+    /// Has the driver compile a kernel for this work-group size now, rather than at its first launch. A launch
+    /// that specialises more, such as the size of a `local` argument, still needs a pipeline of its own.
+    pub fn warm_up(&self, kernel: &str, local: [u32; 3]) -> Result<()> {
+        let index = self.inner.kernel_index(kernel)?;
+        let required = self.reflection().kernels[index].required_work_group_size;
+        Grid::new(&Range::new(local).local(local), required, Limits::of(&self.inner.context.adapter))?;
+        let ids = self.reflection().spec_constants.workgroup_size.into_iter().flatten();
+        self.inner.pipeline(index, ids.zip(local).collect()).map(drop)
     }
 
     /// Runs one kernel and waits for it. A [`Batch`](crate::Batch) runs several in one submission.

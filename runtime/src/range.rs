@@ -1,5 +1,6 @@
 //! The work-items of a launch, and their division into dispatches.
 
+use crate::vulkan::Adapter;
 use crate::{Error, Result};
 
 /// An NDRange. A number or an array of up to three converts to one.
@@ -45,6 +46,17 @@ pub(crate) struct Limits {
     pub group_size: [u32; 3],
     pub group_volume: u32,
     pub group_count: [u32; 3],
+}
+
+impl Limits {
+    pub fn of(adapter: &Adapter) -> Self {
+        let limits = adapter.limits();
+        Self {
+            group_size: limits.max_compute_work_group_size,
+            group_volume: limits.max_compute_work_group_invocations,
+            group_count: limits.max_compute_work_group_count,
+        }
+    }
 }
 
 /// A checked range, filled out to three dimensions.
