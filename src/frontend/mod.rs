@@ -84,12 +84,7 @@ impl FrontEnd<'_> {
             }
             source.error(&format!("is damaged bitcode, or is from an LLVM newer than 22: {why}"))
         })?;
-        if let Err(why) = module.verify() {
-            let why = why.to_bytes().split(|&byte| byte == b'\n').next().unwrap_or_default().to_owned();
-            return Err(source
-                .error(&format!("is not valid LLVM IR: {}", String::from_utf8_lossy(&why)))
-                .into());
-        }
+        module::verify(&module).map_err(|why| source.error(&format!("is not valid LLVM IR: {why}")))?;
 
         let triple = module.get_triple().as_str().to_string_lossy().into_owned();
         let arch = match triple.split('-').next().unwrap_or_default() {

@@ -1,6 +1,6 @@
 //! Operations on whole modules that inkwell lacks, or does unsafely for input that may be damaged.
 
-use super::view::{Val, bytes};
+use super::view::{Val, View, bytes};
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::{AsValueRef, FunctionValue};
@@ -55,6 +55,25 @@ pub(crate) fn parse<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>
         LLVMDisposeMemoryBuffer(buffer);
         if failed == 0 { Ok(Module::new(module)) } else { Err(take_message(message)) }
     }
+}
+
+/// Runs LLVM's verifier, and returns the first line of its complaint.
+///
+/// Up to version 20, Clang called a kernel with the kernel's own convention, which the verifier now refuses.
+pub(crate) fn verify(module: &Module<'_>) -> Result<(), String> {
+    let [kernel, plain] = [LLVMCallConv::LLVMSPIRKERNELCallConv, LLVMCallConv::LLVMSPIRFUNCCallConv];
+    // SAFETY: each value is a live call.
+    let convention = |call: &Val<'_>| unsafe { LLVMGetInstructionCallConv(call.0) };
+    let instructions = View::new(module).functions().flat_map(Val::instructions);
+    let calls: Vec<_> =
+        instructions.filter(|call| call.callee().is_some() && convention(call) == kernel as u32).collect();
+    // SAFETY: as above.
+    let set =
+        |convention| calls.iter().for_each(|call| unsafe { LLVMSetInstructionCallConv(call.0, convention) });
+    set(plain as u32);
+    let verdict = module.verify();
+    set(kernel as u32);
+    verdict.map_err(|why| String::from_utf8_lossy(why.to_bytes()).lines().next().unwrap_or_default().into())
 }
 
 /// Moves the contents of `source` into `destination`.
