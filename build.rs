@@ -1,7 +1,5 @@
 //! Links Clang and LLVM statically, and builds the embedded builtin library.
 
-#[path = "build/libclc.rs"]
-mod libclc;
 #[path = "build/library.rs"]
 mod library;
 #[path = "build/link.rs"]

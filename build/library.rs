@@ -48,9 +48,7 @@ const DROPPED_WORDS: [&str; 12] = [
 pub fn build(llvm_bin: &Path, out_dir: &Path) {
     println!("cargo:rerun-if-changed=library");
     let mut pieces = BTreeMap::new();
-    let libclc = ("libclc".to_owned(), crate::libclc::extract(llvm_bin, out_dir));
-    // Our definitions come later, and so replace libclc's.
-    for (unit, module) in [libclc].into_iter().chain(compile_all(llvm_bin, out_dir)) {
+    for (unit, module) in compile_all(llvm_bin, out_dir) {
         for (name, piece) in cut(&unit, &module) {
             if !(piece.starts_with("declare ") && pieces.contains_key(&name)) {
                 pieces.insert(name, piece);

@@ -43,6 +43,7 @@ SETTING __vulcl_has_fused_fma64(void); // the same for doubles
 SETTING __vulcl_has_int64(void);       // 64-bit integers need no emulation
 SETTING __vulcl_has_float16(void);
 SETTING __vulcl_has_float64(void);
+SETTING __vulcl_keeps_denormals(void); // -denorm-preserve=32
 SETTING __vulcl_finite_math(void);  // -cl-finite-math-only, or an option that implies it
 SETTING __vulcl_relaxed_math(void); // -cl-fast-relaxed-math or -cl-native-math
 SETTING __vulcl_native_math(void);  // -cl-native-math

@@ -63,8 +63,16 @@ BUILTIN T nextafter(T x, T y) { return AS(T, next_bits(AS(U, x), AS(U, y), SIGN_
 BUILTIN T nan(U code) { return AS(T, (code & ~SIGN_BIT) | AS(U, QUIET_NAN)); }
 
 BUILTIN T fdim(T x, T y) { return x <= y ? 0 : x - y; }
-BUILTIN T maxmag(T x, T y) { return ABS(x) > ABS(y) ? x : ABS(y) > ABS(x) ? y : MAX(x, y); }
-BUILTIN T minmag(T x, T y) { return ABS(x) < ABS(y) ? x : ABS(y) < ABS(x) ? y : MIN(x, y); }
+
+// x or y, whichever has the `larger` magnitude or else the smaller, but not a NaN. `tie` has the result's bits
+// if the two differ only in sign.
+HELPER T by_magnitude(T x, T y, bool larger, U tie) {
+  U a = magnitude_bits(x), b = magnitude_bits(y);
+  return a > INFINITY_BITS ? y : b > INFINITY_BITS ? x : a == b ? AS(T, tie) : (a > b) == larger ? x : y;
+}
+
+BUILTIN T maxmag(T x, T y) { return by_magnitude(x, y, true, AS(U, x) & AS(U, y)); }
+BUILTIN T minmag(T x, T y) { return by_magnitude(x, y, false, AS(U, x) | AS(U, y)); }
 
 BUILTIN T modf(T x, T *whole) {
   *whole = TRUNC(x);
@@ -73,7 +81,7 @@ BUILTIN T modf(T x, T *whole) {
 
 HELPER T fraction(T x, T below_one) {
   T rest = x - FLOOR(x);
-  if (__vulcl_finite_math()) return MIN(rest, below_one);
+  if (__vulcl_finite_math()) return x == 0 && !__vulcl_relaxed_math() ? x : MIN(rest, below_one);
   return x == 0 || ABS(x) == INF ? COPYSIGN((T)0, x) : rest > below_one ? below_one : rest;
 }
 

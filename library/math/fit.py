@@ -97,6 +97,11 @@ def scaled_erfc(u: mp.mpf) -> mp.mpf:
     return mp.erfc(a) * (a + 2) * 2 ** (a * a * rounded(1 / mp.ln2, 24) - 32)
 
 
+def balanced_erfc(q: mp.mpf) -> mp.mpf:
+    a = 4 * (1 + q) / (1 - q)
+    return mp.erfc(a) * mp.exp(a * a) * (2 * a + 1)
+
+
 def atanh_tail(z: mp.mpf) -> mp.mpf:
     return (mp.atanh(mp.sqrt(z)) / mp.sqrt(z) - 1) / z
 
@@ -135,16 +140,22 @@ FITS = [
     odd("atan", both(8, 19), 1, mp.atan),
     odd("sinh", both(4, 7), 1, mp.sinh),
     odd("tanh", {"float": 6}, 1, mp.tanh),
-    Fit("erf", "erf(r) = r P(r^2)", {"float": 6}, (0, 1),
+    Fit("erf", "erf(r) = r P(r^2)", both(6, 12), (0, 1),
         lambda z: mp.erf(mp.sqrt(z)) / mp.sqrt(z), lambda z: mp.sqrt(z) / mp.erf(mp.sqrt(z))),
     Fit("erf_tail", "erf(a) = 1 - exp2(P(a))", {"float": 6}, (1, 4),
         lambda a: mp.log(mp.erfc(a), 2), lambda a: mp.ln2 * mp.erfc(a) / mp.erf(a)),
     Fit("erfc", "erfc(a) = exp2(32 - a^2 M_LOG2E_F) P(a / (a + 2)) / (a + 2)", {"float": 9}, (0, 0.8361),
         scaled_erfc, lambda u: 1 / scaled_erfc(u), constant=2.0**-31),
+    Fit("erfc", "erfc(a) = exp(-a^2) P((a - 4) / (a + 4)) / (2 a + 1)", {"double": 22}, (-1, 0.75),
+        balanced_erfc, lambda q: 1 / balanced_erfc(q)),
     Fit("gamma", "1 / tgamma(1 + f) = 1 + f P(f)", both(7, 15), (-0.5, 0.5),
         lambda f: (mp.rgamma(1 + f) - 1) / f, lambda f: f * mp.gamma(1 + f)),
     Fit("stirling", "tgamma(a) = (a / e)^(a - 1/2) P(1 / a)", both(4, 9), (0, 0.125),
         stirling, lambda w: 1 / stirling(w)),
+    Fit("lgamma", "lgamma(2 + f) = f P(f)", both(8, 18), (-0.5, 0.5),
+        lambda f: mp.loggamma(2 + f) / f, lambda f: f / mp.loggamma(2 + f)),
+    Fit("lgamma_tail", "lgamma(a) = (a - 1/2) (log(a) - 1) + P(1 / a)", both(3, 8), (0, 0.125),
+        lambda w: mp.log(stirling(w)), lambda w: 1 / mp.loggamma(1 / w)),
 ]  # fmt: skip
 
 

@@ -44,8 +44,9 @@ HELPER T slope(T small, T large) {
 }
 
 HELPER T direction(T y, T x, bool over_pi) {
-  T q = slope(MIN(ABS(x), ABS(y)), MAX(ABS(x), ABS(y)));
-  T angle = first_quadrant(q, ABS(y) > ABS(x), over_pi);
+  // Bits order denormals even where comparisons flush them and the division does not.
+  bool steep = magnitude_bits(y) > magnitude_bits(x);
+  T angle = first_quadrant(slope(ABS(steep ? x : y), ABS(steep ? y : x)), steep, over_pi);
   angle = COPYSIGN(is_negative(x) ? half_turn(over_pi) - angle : angle, y);
   return !__vulcl_finite_math() && __builtin_isunordered(x, y) ? QUIET_NAN : angle;
 }

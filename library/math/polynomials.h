@@ -329,6 +329,22 @@ HELPER float erf_polynomial(float x) {
   return madd(p, x, 0x1.20dd74p+0f);
 }
 
+// erf(r) = r P(r^2), with P on [0, 1]. Error 2^-56.0.
+HELPER double erf_polynomial(double x) {
+  double p = -0x1.a0e1395cf2cd2p-31;
+  p = madd(p, x, 0x1.d375cb4047aefp-27);
+  p = madd(p, x, -0x1.5b7f4b6fc899cp-23);
+  p = madd(p, x, 0x1.b96981444d235p-20);
+  p = madd(p, x, -0x1.f4c807419198dp-17);
+  p = madd(p, x, 0x1.f9a2949f1f8fbp-14);
+  p = madd(p, x, -0x1.c02daea5f23a5p-11);
+  p = madd(p, x, 0x1.565bccee898bdp-8);
+  p = madd(p, x, -0x1.b82ce311a7f9ep-6);
+  p = madd(p, x, 0x1.ce2f21a03f88ep-4);
+  p = madd(p, x, -0x1.812746b03799dp-2);
+  return madd(p, x, 0x1.20dd750429b6dp+0);
+}
+
 // erf(a) = 1 - exp2(P(a)), with P on [1, 4]. Error 2^-25.9.
 HELPER float erf_tail_polynomial(float x) {
   float p = -0x1.b5a876p-10f;
@@ -350,6 +366,32 @@ HELPER float erfc_polynomial(float x) {
   p = madd(p, x, 0x1.f1eefcp-33f);
   p = madd(p, x, -0x1.41ba8ap-31f);
   return madd(p, x, 0x1p-31f);
+}
+
+// erfc(a) = exp(-a^2) P((a - 4) / (a + 4)) / (2 a + 1), with P on [-1, 0.75]. Error 2^-54.4.
+HELPER double erfc_polynomial(double x) {
+  double p = -0x1.2274cdc63403cp-27;
+  p = madd(p, x, -0x1.1b4dc3a1e28f1p-27);
+  p = madd(p, x, 0x1.b42402bad9b92p-24);
+  p = madd(p, x, 0x1.de6d837fff4dbp-25);
+  p = madd(p, x, -0x1.b83a7dac324e3p-21);
+  p = madd(p, x, 0x1.506f2f18936e3p-22);
+  p = madd(p, x, 0x1.7f1f84e7bbabcp-18);
+  p = madd(p, x, -0x1.78f3cccf04cbp-17);
+  p = madd(p, x, -0x1.995e1201f348p-16);
+  p = madd(p, x, 0x1.3be2e6338454ep-13);
+  p = madd(p, x, -0x1.a1dec629a762p-13);
+  p = madd(p, x, -0x1.8d4ac36b1c9dp-11);
+  p = madd(p, x, 0x1.49c671b4b7352p-8);
+  p = madd(p, x, -0x1.09623852a2dcfp-6);
+  p = madd(p, x, 0x1.3079edfa4db61p-5);
+  p = madd(p, x, -0x1.0fb06dff68889p-4);
+  p = madd(p, x, 0x1.7fee004dee8f3p-4);
+  p = madd(p, x, -0x1.9ddb23c3dbd34p-4);
+  p = madd(p, x, 0x1.16ecefcfa659ap-4);
+  p = madd(p, x, 0x1.f7f5df66fb8d6p-7);
+  p = madd(p, x, -0x1.1df1ad154a2a1p-3);
+  return madd(p, x, 0x1.3ba5916e9fd7fp+0);
 }
 
 // 1 / tgamma(1 + f) = 1 + f P(f), with P on [-0.5, 0.5]. Error 2^-24.4.
@@ -401,4 +443,57 @@ HELPER double stirling_polynomial(double x) {
   p = madd(p, x, 0x1.59f6a0694656bp-8);
   p = madd(p, x, 0x1.0378f83c6ebcap-3);
   return madd(p, x, 0x1.8535745aa7957p+0);
+}
+
+// lgamma(2 + f) = f P(f), with P on [-0.5, 0.5]. Error 2^-25.1.
+HELPER float lgamma_polynomial(float x) {
+  float p = 0x1.3be20ap-11f;
+  p = madd(p, x, -0x1.54fcfep-10f);
+  p = madd(p, x, 0x1.77ab2p-9f);
+  p = madd(p, x, -0x1.e31662p-8f);
+  p = madd(p, x, 0x1.513b02p-6f);
+  p = madd(p, x, -0x1.13e06ep-4f);
+  p = madd(p, x, 0x1.4a34cap-2f);
+  return madd(p, x, 0x1.b0ee6p-2f);
+}
+
+// lgamma(2 + f) = f P(f), with P on [-0.5, 0.5]. Error 2^-56.2.
+HELPER double lgamma_polynomial(double x) {
+  double p = 0x1.3d69e16868f1bp-22;
+  p = madd(p, x, -0x1.36d7224510c5bp-21);
+  p = madd(p, x, 0x1.e49608e7b189ep-21);
+  p = madd(p, x, -0x1.094820641b1b1p-19);
+  p = madd(p, x, 0x1.26bf04f650338p-18);
+  p = madd(p, x, -0x1.3d450ac356d12p-17);
+  p = madd(p, x, 0x1.57ffdf760ef46p-16);
+  p = madd(p, x, -0x1.78d966257f932p-15);
+  p = madd(p, x, 0x1.a12813c911faap-14);
+  p = madd(p, x, -0x1.d3fd673be1da1p-13);
+  p = madd(p, x, 0x1.0b36aec06b9f8p-11);
+  p = madd(p, x, -0x1.38ac5c03edecdp-10);
+  p = madd(p, x, 0x1.7add6eaf41f02p-9);
+  p = madd(p, x, -0x1.e404fc21ca983p-8);
+  p = madd(p, x, 0x1.51322ac7d7bf1p-6);
+  p = madd(p, x, -0x1.13e001a55757dp-4);
+  p = madd(p, x, 0x1.4a34cc4a60fa6p-2);
+  return madd(p, x, 0x1.b0ee6072093cep-2);
+}
+
+// lgamma(a) = (a - 1/2) (log(a) - 1) + P(1 / a), with P on [0, 0.125]. Error 2^-28.1.
+HELPER float lgamma_tail_polynomial(float x) {
+  float p = -0x1.741a54p-11f;
+  p = madd(p, x, 0x1.5590aap-4f);
+  return madd(p, x, 0x1.acfddep-2f);
+}
+
+// lgamma(a) = (a - 1/2) (log(a) - 1) + P(1 / a), with P on [0, 0.125]. Error 2^-56.0.
+HELPER double lgamma_tail_polynomial(double x) {
+  double p = -0x1.d67393028040ep-12;
+  p = madd(p, x, -0x1.8469544df6c06p-15);
+  p = madd(p, x, 0x1.a3a33c48facdbp-11);
+  p = madd(p, x, -0x1.268801a0069c7p-21);
+  p = madd(p, x, -0x1.6c15e3880a484p-9);
+  p = madd(p, x, -0x1.75597c9a9a798p-31);
+  p = madd(p, x, 0x1.55555555f0ea3p-4);
+  return madd(p, x, 0x1.acfe390c97a82p-2);
 }

@@ -1,7 +1,11 @@
 // rsqrt, cbrt and hypot.
 
 #if DIGITS == 24
-BUILTIN float rsqrt(float x) { return __vulcl_glsl_InverseSqrt(x); }
+BUILTIN float rsqrt(float x) {
+  // The instruction may flush its operand whatever the denormal mode.
+  bool tiny = __vulcl_keeps_denormals() && x < FLT_MIN;
+  return tiny ? __vulcl_glsl_InverseSqrt(x * 0x1p24f) * 0x1p12f : __vulcl_glsl_InverseSqrt(x);
+}
 
 // Within an ULP, for a normal x or zero: a Newton step follows the device's estimate.
 HELPER float close_sqrt(float x) {

@@ -1,19 +1,27 @@
-// Hyperbolic, error and gamma functions. The rarely used ones are libclc's (build/libclc.rs).
+// Hyperbolic, error and gamma functions.
 
-PURE T __libclc_asinh(T), __libclc_acosh(T), __libclc_atanh(T), __libclc_lgamma(T);
-
-OUTLINED T accurate_asinh(T x) { return __libclc_asinh(x); }
-OUTLINED T accurate_acosh(T x) { return __libclc_acosh(x); }
-OUTLINED T accurate_atanh(T x) { return __libclc_atanh(x); }
-
-// libclc's overflows for tiny negative numbers. There lgamma is -log|x|, so x can be scaled.
-OUTLINED T accurate_lgamma(T x) {
-  bool tiny = is_finite_nonzero(x) && exponent(x) < -60;
-  T y = __libclc_lgamma(tiny ? mantissa(x) * 0x1p-60f : x);
-  return x == -INF ? INF : tiny ? madd((T)(exponent(x) + 60), -LN2, y) : y;
+// log1p(near), or log(2 a) where a is so large that this is the same and `near` could overflow.
+HELPER T inverse_hyperbolic(T a, T near) {
+  bool large = a > HIDDEN_BIT * 2;
+  return accurate_log1p(large ? a : near) + (large ? LN2 : 0);
 }
 
-// (e^a + sign e^-a) / 2 for a >= 0. libclc's would index their tables out of bounds for a large a.
+OUTLINED T accurate_asinh(T x) {
+  T a = ABS(x), b = MIN(a, (T)0x1p60f);
+  return COPYSIGN(inverse_hyperbolic(a, madd(b * b, reciprocal(1 + close_sqrt(madd(b, b, (T)1))), a)), x);
+}
+
+OUTLINED T accurate_acosh(T x) {
+  T t = x - 1;
+  return x >= 1 ? inverse_hyperbolic(x, t + close_sqrt(madd(t, t, 2 * t))) : QUIET_NAN;
+}
+
+OUTLINED T accurate_atanh(T x) {
+  T a = ABS(x), y = 0.5f * accurate_log1p(madd(2 * a, a * reciprocal(1 - a), 2 * a));
+  return COPYSIGN(a < 1 ? y : a == 1 ? INF : QUIET_NAN, x);
+}
+
+// (e^a + sign e^-a) / 2 for a >= 0.
 HELPER T hyperbolic(T a, T sign) {
   T rounded = rounded_exponent(a, LOG2E), r = exp_rest(a, rounded);
   T h = scale(madd(r * r, expm1_polynomial(r), r) + 1, rounded - 1);
@@ -49,12 +57,23 @@ OUTLINED float accurate_erfc(float x) {
   return x < 0 ? 2 - y : y;
 }
 #else
-PURE double __libclc_tanh(double), __libclc_erf(double), __libclc_erfc(double);
+OUTLINED double accurate_tanh(double x) {
+  double t = accurate_expm1(ABS(x) > 20 ? 40 : 2 * ABS(x)), r = reciprocal(t + 2);
+  return COPYSIGN(t > 2 ? madd(r, -2.0, 1.0) : t * r, x);
+}
 
-OUTLINED double accurate_tanh(double x) { return __libclc_tanh(x); }
-// libclc's loses the sign of zero.
-OUTLINED double accurate_erf(double x) { return COPYSIGN(__libclc_erf(x), x); }
-OUTLINED double accurate_erfc(double x) { return __libclc_erfc(x); }
+OUTLINED double accurate_erfc(double x) {
+  // erfc(28) rounds to zero. One reciprocal serves both quotients.
+  double a = ABS(x) > 28 ? 28 : ABS(x), below = madd(a, 2.0, 1.0), r = reciprocal((a + 4) * below);
+  double p = erfc_polynomial((a - 4) * below * r) * ((a + 4) * r), square = a * a;
+  double y = madd(p, -product_error(a, a, square), p) * accurate_exp(-square);
+  return a < 0x1p-56 ? 1 : x < 0 ? 2 - y : y;
+}
+
+OUTLINED double accurate_erf(double x) {
+  if (ABS(x) >= 1) return COPYSIGN(1 - accurate_erfc(ABS(x)), x);
+  return x * erf_polynomial(x * x);
+}
 #endif
 
 BUILTIN T erf(T x) { return accurate_erf(x); }
@@ -62,10 +81,26 @@ BUILTIN T erfc(T x) { return accurate_erfc(x); }
 
 HELPER bool is_negative_integer(T x) { return x <= -1 && FLOOR(x) == x; }
 
+// For x >= -1/2. Below 8 the recurrence leads to 2 + f, and from there Stirling's formula holds.
+HELPER T direct_lgamma(T x) {
+  T n = RINT(x), f = x - n, product = x >= 8 ? x : n < 1 ? ABS(madd(x, x, x)) : n < 2 ? x : 1;
+  for (T k = 2; k < (x < 8 ? n : 0); k++) product *= f + k;
+  T l = accurate_log(product);
+  if (x >= 8) return madd(x - 0.5f, l - 1, lgamma_tail_polynomial(reciprocal(MIN(x, (T)0x1p60f))));
+  return madd(f, lgamma_polynomial(f), n < 2 ? -l : l);
+}
+
+OUTLINED T accurate_lgamma(T x) {
+  if (is_negative_integer(x)) return INF;
+  T y = direct_lgamma(x < -0.5f ? -x : x);
+  if (x < -0.5f) y = -(y + accurate_log(ABS(x * accurate_sinpi(x)) * INVERSE_PI));
+  return y;
+}
+
 BUILTIN T lgamma(T x) { return accurate_lgamma(x); }
 
 BUILTIN T lgamma_r(T x, int *sign) {
-  bool has_sign = magnitude_bits(x) - 1 < INFINITY_BITS && !is_negative_integer(x);
+  bool has_sign = ABS(x) > 0 && !is_negative_integer(x);
   *sign = !has_sign ? 0 : is_negative(x) && !is_odd(TRUNC(x)) ? -1 : 1;
   return accurate_lgamma(x);
 }

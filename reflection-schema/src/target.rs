@@ -30,8 +30,10 @@ pub struct Target {
     pub images: bool,
     /// Atomics on 64-bit integers, in buffers and local memory.
     pub int64_atomics: bool,
-    /// The `Fma` instruction rounds once.
+    /// The `Fma` instruction rounds once, for `float` and `double`.
     pub fused_fma: bool,
+    /// The same for `half`.
+    pub fused_half_fma: bool,
     /// The `SignedZeroInfNanPreserve` execution mode, for each float width that the device has.
     pub preserve_specials: bool,
     /// The `DenormPreserve` execution mode.
@@ -214,6 +216,7 @@ impl Target {
             images: true,
             int64_atomics: false,
             fused_fma: false,
+            fused_half_fma: false,
             preserve_specials: v1_4,
             denorm_preserve: FloatWidths::NONE,
             denorm_flush: FloatWidths::NONE,

@@ -40,6 +40,7 @@ impl Device {
         target.float64 = has("shaderFloat64");
         target.int64_atomics = has("shaderBufferInt64Atomics") && has("shaderSharedInt64Atomics");
         target.fused_fma = self.fuses(32)? && (!target.float64 || self.fuses(64)?);
+        target.fused_half_fma = target.float16 && self.fuses(16)?;
         let specials = mode("SignedZeroInfNanPreserve");
         target.preserve_specials =
             specials.f32 && (specials.f16 || !target.float16) && (specials.f64 || !target.float64);
@@ -72,8 +73,10 @@ impl Device {
     }
 
     /// (1 + ε)(1 − ε) − 1 is −ε² if it is rounded once, and 0 if the product is rounded first.
+    /// For `half`, 2049 is a tie that a tiny addend breaks, unless the sum passes through `float`.
     fn fuses(&self, bits: u32) -> Result<bool> {
         let operands = match bits {
+            16 => self.buffer(&[3.0, 683.0, 2f32.powi(-14)])?,
             32 => self.buffer(&[1.0 + f32::EPSILON, 1.0 - f32::EPSILON, -1.0])?,
             _ => self.buffer(&[1.0 + f64::EPSILON, 1.0 - f64::EPSILON, -1.0])?,
         };
@@ -87,13 +90,14 @@ impl Device {
         reflection.kernels.push(kernel);
         self.load_with(&fma_module(bits), reflection)?.launch("fma", 1, args![&operands])?;
         Ok(match bits {
+            16 => operands.read::<f32>()?[0] == 2050.0,
             32 => operands.read::<f32>()?[0] == -f32::EPSILON * f32::EPSILON,
             _ => operands.read::<f64>()?[0] == -f64::EPSILON * f64::EPSILON,
         })
     }
 }
 
-/// `v[0] = fma(v[0], v[1], v[2])` on floats of this width, in SPIR-V 1.0.
+/// `v[0] = fma(v[0], v[1], v[2])` on floats of this width, in SPIR-V 1.0. Halves are stored as floats.
 fn fma_module(bits: u32) -> Vec<u32> {
     let mut words = vec![spirv::MAGIC_NUMBER, 0x10000, 0, 0, 0];
     let mut op = |op: Op, operands: &[u32]| {
@@ -115,20 +119,24 @@ fn fma_module(bits: u32) -> Vec<u32> {
         buffer,
         label,
         result,
+        half,
+        widened,
         first,
     ] = std::array::from_fn(|i| i as u32 + 1);
-    let [index, address, value] = [0, 3, 6].map(|base| [0, 1, 2].map(|i| first + base + i));
+    let [index, address, value, narrowed] = [0, 3, 6, 9].map(|base| [0, 1, 2].map(|i| first + base + i));
     let uniform = StorageClass::Uniform as u32;
 
     op(Op::Capability, &[Capability::Shader as u32]);
-    if bits == 64 {
-        op(Op::Capability, &[Capability::Float64 as u32]);
+    match bits {
+        16 => op(Op::Capability, &[Capability::Float16 as u32]),
+        64 => op(Op::Capability, &[Capability::Float64 as u32]),
+        _ => {}
     }
     op(Op::ExtInstImport, &[glsl, text(b"GLSL"), text(b".std"), text(b".450"), 0]);
     op(Op::MemoryModel, &[AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32]);
     op(Op::EntryPoint, &[ExecutionModel::GLCompute as u32, main, text(b"fma\0")]);
     op(Op::ExecutionMode, &[main, ExecutionMode::LocalSize as u32, 1, 1, 1]);
-    op(Op::Decorate, &[array, Decoration::ArrayStride as u32, bits / 8]);
+    op(Op::Decorate, &[array, Decoration::ArrayStride as u32, bits.max(32) / 8]);
     op(Op::Decorate, &[block, Decoration::BufferBlock as u32]);
     op(Op::MemberDecorate, &[block, 0, Decoration::Offset as u32, 0]);
     op(Op::Decorate, &[buffer, Decoration::DescriptorSet as u32, 0]);
@@ -137,7 +145,10 @@ fn fma_module(bits: u32) -> Vec<u32> {
     op(Op::TypeVoid, &[void]);
     op(Op::TypeFunction, &[signature, void]);
     op(Op::TypeInt, &[uint, 32, 0]);
-    op(Op::TypeFloat, &[float, bits]);
+    op(Op::TypeFloat, &[float, bits.max(32)]);
+    if bits == 16 {
+        op(Op::TypeFloat, &[half, 16]);
+    }
     op(Op::TypeRuntimeArray, &[array, float]);
     op(Op::TypeStruct, &[block, array]);
     op(Op::TypePointer, &[block_pointer, uniform, block]);
@@ -150,10 +161,18 @@ fn fma_module(bits: u32) -> Vec<u32> {
         op(Op::AccessChain, &[pointer, address[i], buffer, index[0], index[i]]);
         op(Op::Load, &[float, value[i], address[i]]);
     }
-    op(Op::ExtInst, &[float, result, glsl, GlslStd450Op::Fma as u32, value[0], value[1], value[2]]);
-    op(Op::Store, &[address[0], result]);
+    let fma = |ty, [x, y, z]: [u32; 3]| [ty, result, glsl, GlslStd450Op::Fma as u32, x, y, z];
+    if bits == 16 {
+        (0..3).for_each(|i| op(Op::FConvert, &[half, narrowed[i], value[i]]));
+        op(Op::ExtInst, &fma(half, narrowed));
+        op(Op::FConvert, &[float, widened, result]);
+        op(Op::Store, &[address[0], widened]);
+    } else {
+        op(Op::ExtInst, &fma(float, value));
+        op(Op::Store, &[address[0], result]);
+    }
     op(Op::Return, &[]);
     op(Op::FunctionEnd, &[]);
-    words[3] = value[2] + 1;
+    words[3] = narrowed[2] + 1;
     words
 }

@@ -22,7 +22,10 @@ impl Settings<'_> {
         let Config { target, math, clvk_capabilities, .. } = self.0;
         let may_be_native =
             |builtin: &str| math.native || math.native_builtins.iter().any(|name| name == builtin);
-        let fuses = |bits| target.fused_fma || math.khr_fma.has(bits) || may_be_native("fma");
+        let fuses = |bits| {
+            let fused = if bits == 16 { target.fused_half_fma } else { target.fused_fma };
+            fused || math.khr_fma.has(bits) || may_be_native("fma")
+        };
         Some(match name {
             "has_fused_fma16" => fuses(16),
             "has_fused_fma" => fuses(32),
@@ -37,6 +40,7 @@ impl Settings<'_> {
             }
             "has_subgroup_clustered" => target.subgroup.clustered && !clvk_capabilities,
             "has_subgroup_rotate" => target.subgroup_rotate,
+            "keeps_denormals" => math.preserve_denormals.f32,
             "finite_math" => math.finite_only,
             "relaxed_math" => math.relaxed || math.native,
             "native_math" => math.native,
