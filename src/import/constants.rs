@@ -23,19 +23,15 @@ fn is_zero_or_undefined(constant: Val) -> bool {
 }
 
 fn unsupported(constant: Val) -> Error {
-    match constant.kind() {
-        ValueKind::LLVMFunctionValueKind => {
-            Error::unsupported(format!("the address of the function `{}` is taken", constant.name()))
-                .with_help("Vulkan has no function pointers: choose the function with a `switch`")
-        }
-        _ => Error::unsupported(format!("the constant `{}` cannot be computed", constant.text())),
-    }
+    Error::unsupported(format!("the constant `{}` cannot be computed", constant.text()))
 }
 
 /// A constant address or integer as a global variable plus a number of bytes.
 pub(super) fn symbolic<'m>(view: View<'m>, constant: Val<'m>) -> Option<(Option<Val<'m>>, i64)> {
     match constant.kind() {
-        ValueKind::LLVMGlobalVariableValueKind => return Some((Some(constant), 0)),
+        ValueKind::LLVMGlobalVariableValueKind | ValueKind::LLVMFunctionValueKind => {
+            return Some((Some(constant), 0));
+        }
         ValueKind::LLVMGlobalAliasValueKind => return symbolic(view, constant.operand(0)),
         ValueKind::LLVMConstantExprValueKind => {}
         _ if is_zero_or_undefined(constant) => return Some((None, 0)),
@@ -65,6 +61,12 @@ impl<'m> Importer<'m> {
             return Ok(object);
         }
         let (name, ty, space) = (global.name(), global.value_type(), types::space(global.ty().parameter())?);
+        // A block holds its function's address, though Clang calls it directly. Only a call through it is an error.
+        if global.kind() == ValueKind::LLVMFunctionValueKind {
+            let object = self.module.objects.push(Object::new(name, space, Origin::Module, Some(0), 1));
+            self.globals.insert(global, object);
+            return Ok(object);
+        }
         if global.is_declaration() {
             return Err(Error::program(format!("the variable `{name}` is declared but never defined"))
                 .with_help("add the input that defines it"));
@@ -152,7 +154,7 @@ impl<'m> Body<'_, 'm> {
             return Ok(smallvec![self.number(types::leaf(ty)?, &words)]);
         }
         match constant.kind() {
-            ValueKind::LLVMGlobalVariableValueKind => {
+            ValueKind::LLVMGlobalVariableValueKind | ValueKind::LLVMFunctionValueKind => {
                 let object = self.importer.global(constant)?;
                 Ok(smallvec![self.address(object, types::leaf(ty)?)])
             }

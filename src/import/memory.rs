@@ -81,6 +81,7 @@ impl<'m> Body<'_, 'm> {
         let flags = if gep.gep_cannot_wrap() { Flags::NSW } else { Flags::NONE };
         let (terms, bytes) = gep_terms(self.importer.view, gep);
         let mut pointer = self.broadcast(gep.operand(0), ty)?;
+        let from_null = self.b.func.const_bits(pointer) == Some(0) && !terms.is_empty();
         for (index, stride) in terms {
             let index = self.broadcast(index, ty)?;
             let mut offset = self.b.resize(index, offsets, true);
@@ -93,6 +94,11 @@ impl<'m> Body<'_, 'm> {
         if bytes != 0 {
             let offset = self.b.int(offsets, bytes as u128);
             pointer = self.b.emit_with(Op::PtrAdd, ty, &[pointer, offset], flags);
+        }
+        // LLVM spells some casts from an integer as an offset from null.
+        if from_null {
+            let address = self.b.cast(Cast::PtrToInt, pointer, offsets);
+            pointer = self.b.cast(Cast::IntToPtr, address, ty);
         }
         Ok(pointer)
     }

@@ -11,6 +11,8 @@ use crate::ir::*;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
+/// Every base is a multiple of this.
+const BASE_ALIGN: u32 = 128;
 const MARGIN: u64 = 1 << 12;
 const BUFFER_MARGIN: u64 = 1 << 16;
 /// More than any device's local memory.
@@ -56,7 +58,7 @@ impl Addresses {
                     buffers.entry(*kernel).or_default().push(root);
                 }
                 object => {
-                    let base = (next + MARGIN).next_multiple_of(object.align.max(128).into());
+                    let base = (next + MARGIN).next_multiple_of(object.align.max(BASE_ALIGN).into());
                     let end = base
                         .saturating_add(object.size.unwrap_or(LOCAL_ARGUMENT_SIZE))
                         .saturating_add(MARGIN);
@@ -87,6 +89,18 @@ impl Addresses {
     /// How many of a buffer's bytes have addresses, under 32-bit addressing.
     pub fn capacity(&self, buffer: ObjectId) -> u64 {
         self.range(buffer).length.saturating_sub(2 * BUFFER_MARGIN)
+    }
+
+    /// A program may test an address and then use a wider access, so an object that is later packed with
+    /// others must be as aligned as its base.
+    pub fn align(&self, module: &mut Module) {
+        for &root in self.ranges.keys() {
+            let object = &mut module.objects[root];
+            if object.origin == Origin::Module && matches!(object.space, Space::Global | Space::Constant) {
+                let widest = object.size.unwrap_or(0).min(BASE_ALIGN.into()) as u32;
+                object.align = object.align.max(widest.next_power_of_two());
+            }
+        }
     }
 
     /// Writes the addresses into the objects that start out holding pointers.

@@ -335,7 +335,7 @@ impl Lowering<'_> {
             let [x, y] = [left, right].map(|pointer| b.binary_imm(BinOp::Add, pointer.offset, ORDER_BIAS));
             b.icmp(cmp.with_sign(false), x, y)
         } else {
-            let are_addresses = objects().all(|object| object.origin == Origin::Physical);
+            let are_addresses = roots.iter().all(|roots| **roots == [self.analysis.absolute]);
             b.icmp(cmp.with_sign(!are_addresses), left.offset, right.offset)
         };
         if left.tag == right.tag {

@@ -32,6 +32,7 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
     let absolute = absolute_root(module, config);
     let mut analysis = points_to::analyze(module, absolute);
     let addresses = addresses::Addresses::lay_out(module, &analysis)?;
+    addresses.align(module);
     addresses.relocate(module);
 
     let mut copies: FxHashMap<InstanceId, FuncId> = FxHashMap::default();

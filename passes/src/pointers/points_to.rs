@@ -47,6 +47,8 @@ struct Solver<'a> {
     open: EntitySet<FuncId>,
     /// Those of them that turn numbers into pointers.
     decodes: EntitySet<FuncId>,
+    /// The functions that name memory which outlives their call and can hold addresses.
+    reach_out: EntitySet<FuncId>,
     known: FxHashMap<Key, InstanceId>,
     /// The program-scope objects whose addresses may be in global memory when a kernel starts.
     persistent: Set,
@@ -67,11 +69,11 @@ struct KernelState {
 
 pub(super) fn analyze(module: &Module, absolute: ObjectId) -> Analysis {
     let result = Analysis { sets: Sets::new(), absolute, instances: PrimaryMap::new(), kernels: Vec::new() };
-    let (open, decodes, known, persistent, kernel) = Default::default();
-    let mut solver = Solver { module, result, open, decodes, known, persistent, kernel };
+    let (open, decodes, reach_out, known, persistent, kernel) = Default::default();
+    let mut solver = Solver { module, result, open, decodes, reach_out, known, persistent, kernel };
     solver.classify_functions();
-    let variables = module.objects.values().filter(|object| object.space == Space::Global);
-    solver.persistent = solver.result.sets.of(variables.flat_map(relocation_targets).collect());
+    // A kernel that only moves words is not followed, and may copy from any table.
+    solver.persistent = solver.result.sets.of(module.objects.values().flat_map(relocation_targets).collect());
     loop {
         let before = solver.persistent;
         solver.result.kernels = (0..module.kernels.len()).map(|index| solver.solve_kernel(index)).collect();
@@ -117,6 +119,18 @@ impl Solver<'_> {
     fn classify_functions(&mut self) {
         for id in self.module.live_functions() {
             let func = &self.module.functions[id];
+            let can_hold_addresses = |object: &Object| match object.space {
+                Space::Constant => relocation_targets(object).next().is_some(),
+                space => space != Space::Handle && object.origin != Origin::Stack,
+            };
+            let named = self.module.objects_used_by(&[id]);
+            if named.into_iter().any(|object| can_hold_addresses(&self.module.objects[object]))
+                || func.insts().any(
+                    |value| matches!(func[value].op, Op::Call(callee) if self.reach_out.contains(callee)),
+                )
+            {
+                self.reach_out.insert(id);
+            }
             for inst in func.insts().map(|value| &func[value]) {
                 let (open, decodes) = match inst.op {
                     Op::Load { .. } | Op::Cast(Cast::IntToPtr) => (inst.ty.is_ptr(), inst.ty.is_ptr()),
@@ -140,10 +154,8 @@ impl Solver<'_> {
         let follow = self.decodes.contains(function) || stores_for_later;
         self.kernel = KernelState { index: follow.then_some(index), ..Default::default() };
         if self.decodes.contains(function) {
-            // A number read from a table can be an address too.
-            let tables = self.module.objects.values().flat_map(relocation_targets).collect();
-            self.kernel.escaped = self.result.sets.of(tables);
-            self.result.sets.grow(&mut self.kernel.escaped, self.persistent);
+            // A number read from memory can be an address too.
+            self.kernel.escaped = self.persistent;
         }
         loop {
             self.kernel.spent = 0;
@@ -159,8 +171,9 @@ impl Solver<'_> {
 
     fn instance(&mut self, function: FuncId, mut params: Vec<Set>) -> InstanceId {
         let func = &self.module.functions[function];
-        let is_plain =
-            !self.open.contains(function) && func.params().iter().all(|&param| !func.ty(param).is_ptr());
+        let is_plain = !self.open.contains(function)
+            && !self.reach_out.contains(function)
+            && func.params().iter().all(|&param| !func.ty(param).is_ptr());
         let kernel = self.kernel.index.filter(|_| !is_plain);
         if kernel.is_none() {
             let numbers =
@@ -311,7 +324,7 @@ impl Solver<'_> {
             let holder = self.holder(id);
             let (object, sets) = (&self.module.objects[id], &mut self.result.sets);
             let initial = || match object.space {
-                _ if holder != id => self.persistent,
+                _ if holder == self.result.absolute => self.persistent,
                 Space::Global => self.persistent,
                 _ => sets.of(relocation_targets(object).collect()),
             };

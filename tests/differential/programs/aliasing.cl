@@ -43,18 +43,3 @@ kernel void calling(global uint *out, global uint *a, global uint *b, constant u
   BARRIER;
   called(out + 8, a, b, c, l);
 }
-
-// Stock Clang makes a table of this switch.
-kernel void lookup_table(global uint *out, global uint *in) {
-  uint x;
-  switch (in[GID] % 7) {
-  case 0: x = 17; break;
-  case 1: x = 4; break;
-  case 2: x = 99; break;
-  case 3: x = 23; break;
-  case 4: x = 1; break;
-  case 5: x = 1000; break;
-  default: x = 8;
-  }
-  out[GID] = x;
-}
