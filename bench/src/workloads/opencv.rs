@@ -22,14 +22,11 @@ pub const ALL: &[Workload] = &[
         job: median,
     },
     Workload {
-        name: "opencv-separable",
-        source: Source::Embedded { package: PACKAGE, parts: &[&["__kernel", "sep_filter("]] },
-        options: "-DBLK_X=16 -DBLK_Y=8 -DRADIUSX=2 -DRADIUSY=2 -DsrcT=uchar4 -DsrcT1=uchar -DdstT=uchar4 \
-            -DdstT1=uchar -DWT=float4 -DWT1=float -DCN=4 -DSHIFT_BITS=0 -DBORDER_REFLECT_101 \
-            -DconvertToWT=convert_float4 -DconvertToDstT=convert_uchar4_sat_rte \
-            -DKERNEL_MATRIX_X=DIG(.0625f)DIG(.25f)DIG(.375f)DIG(.25f)DIG(.0625f) \
-            -DKERNEL_MATRIX_Y=DIG(.0625f)DIG(.25f)DIG(.375f)DIG(.25f)DIG(.0625f)",
-        job: separable,
+        name: "opencv-warp",
+        source: Source::Embedded { package: PACKAGE, parts: &[&["__kernel", "warpAffine("]] },
+        options: "-DINTER_LINEAR -DT=uchar4 -DT1=uchar -DST=float4 -DWT=float4 -DCT=float -Ddepth=0 -Dcn=4 \
+            -DrowsPerWI=1 -DconvertToWT=convert_float4 -DconvertToT=convert_uchar4_sat_rte",
+        job: warp,
     },
 ];
 
@@ -61,17 +58,19 @@ fn median(inputs: &mut Inputs) -> Job {
     Job { kernel: "medianFilter5", global: [n, n], local: [16, 16], arguments, tolerance: Tolerance::Exact }
 }
 
-fn separable(inputs: &mut Inputs) -> Job {
-    let (width, height) = (inputs.size(8192, 512), inputs.size(4096, 256));
-    let photo = input(&inputs.bytes(4 * width * height));
-    let mut arguments = vec![photo, int(4 * width), int(0), int(0), int(height), int(width)];
-    arguments.extend([
-        output(4 * width * height),
-        int(4 * width),
-        int(0),
-        int(height),
-        int(width),
-        value(0f32),
-    ]);
-    Job { kernel: "sep_filter", global: [width, 8], local: [16, 8], arguments, tolerance: Tolerance::Pixels }
+fn warp(inputs: &mut Inputs) -> Job {
+    let (width, height) = (inputs.size(8192, 512), inputs.size(6144, 256));
+    let mut arguments = Vec::new();
+    for photo in [input(&inputs.bytes(4 * width * height)), output(4 * width * height)] {
+        arguments.extend([photo, int(4 * width), int(0), int(height), int(width)]);
+    }
+    // Short binary fractions, so that every compiler samples the same places.
+    arguments.extend([input(&[0.875, 0.15625, -8.0, -0.15625, 0.875, 64f32]), value([0f32; 4])]);
+    Job {
+        kernel: "warpAffine",
+        global: [width, height],
+        local: [32, 8],
+        arguments,
+        tolerance: Tolerance::Pixels,
+    }
 }
