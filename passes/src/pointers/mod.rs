@@ -21,6 +21,7 @@
 mod addresses;
 mod lower;
 mod points_to;
+mod pool;
 mod sets;
 
 use crate::ir::*;
@@ -29,6 +30,10 @@ use points_to::InstanceId;
 use rustc_hash::FxHashMap;
 
 pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
+    // The bounds check needs each object's own size.
+    if !config.check_bounds {
+        pool::run(module);
+    }
     let absolute = absolute_root(module, config);
     let mut analysis = points_to::analyze(module, absolute);
     let addresses = addresses::Addresses::lay_out(module, &analysis)?;

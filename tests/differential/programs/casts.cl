@@ -103,3 +103,9 @@ kernel void volatiles(global uint *out, volatile global uint *a) {
   a[GID] = shared[LID];
   out[GID] = a[GID] + own[0];
 }
+
+// Mesa cancels a conversion to float against the conversion back.
+kernel void rounding_through_float(global long *out, global long *in) {
+  out[GID] = (long)(float)(in[GID] >> 3) + (long)(double)(in[GID] >> 1 | 1);
+  out[8 + GID] = (int)(float)((int)in[GID] >> 1) + (ulong)(uint)(double)(float)((uint)in[GID] >> 1);
+}

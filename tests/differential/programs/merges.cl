@@ -38,6 +38,17 @@ kernel void constant_tables(global uint *out, global uint *in) {
     for (constant char *letter = word->text; *letter; letter++) out[GID] = out[GID] * 3 + *letter;
 }
 
+// A table of more than a few objects becomes one object with them.
+constant char *constant digits[] = {"zero", "one", "two", "three", "four", "five", "six", "seven"};
+global short ones[3] = {1, 1, 1}, twos[2] = {2, 2}, three = 3, four = 4;
+global long five = 5;
+global void *global numbers[] = {ones + 2, twos, &three, &four, &five};
+
+kernel void long_tables(global uint *out, global uint *in) {
+  for (constant char *letter = digits[in[GID] % 8]; *letter; letter++) out[GID] = out[GID] * 3 + *letter;
+  out[8 + GID] = *(global short *)numbers[in[GID] % 5] + (numbers[in[GID] % 5] == &three);
+}
+
 #ifdef HOST
 #define SPACE_OF(p) (1 << kind)
 #else

@@ -25,7 +25,14 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
         if !func.values.values().any(|inst| inst.ty.is_float()) {
             return Ok(());
         }
-        try_rewrite(func, |b, _, inst| Ok(lower(cx, b, inst)?.map_or(Rewrite::Keep, Rewrite::Replace)))
+        let converted_back = convert::converted_back(func);
+        try_rewrite(func, |b, value, inst| {
+            let new = match converted_back.contains(value) && cx.native.has(inst.ty) {
+                true => convert::guard_rounding(b, inst),
+                false => lower(cx, b, inst)?,
+            };
+            Ok(new.map_or(Rewrite::Keep, Rewrite::Replace))
+        })
     })
 }
 
@@ -76,7 +83,9 @@ fn lower_native(cx: &mut Context, b: &mut Builder, inst: &Inst) -> Option<Value>
         Op::Cast(Cast::FpTrunc) if inst.ty.bits() == 16 && b.ty(x).bits() == 64 => {
             Some(convert::to_half(cx, b, x))
         }
-        Op::Cast(Cast::SiToFp | Cast::UiToFp) => convert::guard_rounding(cx, b, inst),
+        Op::Cast(Cast::SiToFp | Cast::UiToFp) if cx.config.workarounds.guard_convert_to_float => {
+            convert::guard_rounding(b, inst)
+        }
         _ => None,
     }
 }
