@@ -12,6 +12,9 @@ pub use write::{MAX_EMBEDDED_DATA, embed};
 
 use crate::{Access, AddressSpace, PushConstantKind};
 
+/// The entry point that a module with no kernel has, because Vulkan needs one.
+pub const PLACEHOLDER_ENTRY_POINT: &str = "__no_kernel";
+
 const IMPORT_PREFIX: &str = "NonSemantic.ClspvReflection.";
 const NON_SEMANTIC_EXTENSION: &str = "SPV_KHR_non_semantic_info";
 

@@ -25,7 +25,7 @@ pub use target::*;
 // What the compiler and the runtime need besides. It has no stable interface.
 #[doc(hidden)]
 pub use {
-    embedded::{MAX_EMBEDDED_DATA, embed},
+    embedded::{MAX_EMBEDDED_DATA, PLACEHOLDER_ENTRY_POINT, embed},
     interface::Interface,
     json::parse_versioned,
 };

@@ -29,6 +29,10 @@ pub(super) fn lower(
     if symbol.contains("_msaa") {
         return Err(Error::unsupported("multi-sample images are not supported"));
     }
+    // A level of detail is a fourth operand.
+    if args.len() > 3 || name == "get_image_num_mip_levels" {
+        return Err(Error::unsupported("mipmapped images are not supported"));
+    }
     let lowered = image_type(symbol).zip(args.split_first()).and_then(|(kind, (&image, operands))| {
         let swaps_bgra = config.workarounds.swap_bgra_buffer_images && kind.dim == ImageDim::Buffer;
         let mut call = b.ty(image).is_ptr().then_some(Call { b, kind, image, swaps_bgra })?;

@@ -5,6 +5,7 @@
 use super::Producer;
 use super::floats;
 use super::words::{Id, Words};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{BuiltIn, FunctionControl, LoopControl, Op};
 use vulcl_passes::Error;
@@ -28,6 +29,11 @@ pub struct Body<'p, 'a> {
     ids: SecondaryMap<Value, Id>,
     labels: SecondaryMap<Block, Id>,
     callees: EntitySet<FuncId>,
+    /// What comes between the variables and the first block's own instructions.
+    prologue: Words,
+    /// The results that can be used again, by opcode and operands.
+    in_prologue: FxHashMap<(Op, Ids), Id>,
+    in_block: FxHashMap<(Op, Ids), Id>,
 }
 
 /// Its callees must have been translated.
@@ -46,6 +52,9 @@ pub fn translate(producer: &mut Producer, key: FuncId) {
         ids: SecondaryMap::with_capacity(func.values.len()),
         labels: SecondaryMap::with_capacity(func.blocks.len()),
         callees: EntitySet::new(),
+        prologue: Words::default(),
+        in_prologue: FxHashMap::default(),
+        in_block: FxHashMap::default(),
     };
     body.head(id);
     let head = std::mem::take(&mut body.code);
@@ -53,8 +62,8 @@ pub fn translate(producer: &mut Producer, key: FuncId) {
     body.blocks();
     body.code.op(Op::FunctionEnd, &[]);
 
-    let code = body.code;
-    for part in [head, std::mem::take(&mut producer.variables.locals), code] {
+    let Body { prologue, code, .. } = body;
+    for part in [head, std::mem::take(&mut producer.variables.locals), prologue, code] {
         producer.sections.functions.append(&part);
     }
     producer.functions[key] = (id, std::mem::take(&mut producer.usage));
@@ -126,6 +135,29 @@ impl Body<'_, '_> {
         id
     }
 
+    /// [`Body::temporary`], for a result that the operands alone decide. The block computes it once.
+    pub fn once_in_block(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
+        *self.in_block.entry((op, operands.into())).or_insert_with(|| {
+            let id = self.producer.new_id();
+            self.code.op_parts(op, &[&[ty, id], operands]);
+            id
+        })
+    }
+
+    /// The same where the operands are constants and variables. The function computes it once, at its start.
+    pub fn once_in_function(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
+        *self.in_prologue.entry((op, operands.into())).or_insert_with(|| {
+            let id = self.producer.new_id();
+            self.prologue.op_parts(op, &[&[ty, id], operands]);
+            id
+        })
+    }
+
+    /// Gives a value that nothing has mentioned yet the id of an instruction that exists.
+    pub fn bind(&mut self, value: Value, id: Id) {
+        self.ids[value] = id;
+    }
+
     /// Everything up to the place of the variables.
     fn head(&mut self, id: Id) {
         let func = self.func;
@@ -160,6 +192,7 @@ impl Body<'_, '_> {
                 self.code.op(Op::Label, &[label]);
                 self.phis(block, &incoming[block]);
             }
+            self.in_block = FxHashMap::default();
             self.begin_debug_block(block);
             for &value in &func[block].insts {
                 self.locate(func[value].loc);

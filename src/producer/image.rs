@@ -16,10 +16,31 @@ use vulcl_passes::ir::{
     Value,
 };
 
-#[derive(Default)]
-pub struct Handles {
-    /// A texel type that each image is read or written with, whose variable also serves its queries.
-    texels: FxHashMap<ObjectId, Texel>,
+/// What the module does with each image that it reads or writes.
+pub type Uses = FxHashMap<ObjectId, Use>;
+
+#[derive(Clone, Copy)]
+pub struct Use {
+    /// One of its texel types, whose variable also serves its queries.
+    texel: Texel,
+    read: bool,
+    written: bool,
+}
+
+impl Use {
+    /// Below Vulkan 1.3, a storage image of no format needs a device feature for each access that it does not
+    /// rule out.
+    fn decorations(self, access: ImageAccess) -> Vec<Decoration> {
+        let (is_storage, is_both) = (access != ImageAccess::ReadOnly, access == ImageAccess::ReadWrite);
+        let rules = [
+            (is_storage && !self.read, Decoration::NonReadable),
+            (is_storage && !self.written, Decoration::NonWritable),
+            // A fence makes earlier writes visible to reads, also those through another argument.
+            (is_both, Decoration::Coherent),
+            (is_both, Decoration::Aliased),
+        ];
+        rules.into_iter().filter_map(|(applies, decoration)| applies.then_some(decoration)).collect()
+    }
 }
 
 fn object_of(func: &ir::Function, handle: Value) -> Option<ObjectId> {
@@ -34,7 +55,9 @@ impl Producer<'_> {
                     inst.op
                     && let Some(object) = object_of(func, inst.args[0])
                 {
-                    self.images.texels.entry(object).or_insert(texel);
+                    let used =
+                        self.images.entry(object).or_insert(Use { texel, read: false, written: false });
+                    *if inst.has_effect() { &mut used.written } else { &mut used.read } = true;
                 }
             }
         }
@@ -108,25 +131,21 @@ impl Body<'_, '_> {
 
     fn load_handle(&mut self, object: ObjectId, ty: Id, decorations: &[Decoration]) -> Id {
         let variable = self.producer.handle_variable(object, ty, decorations);
-        self.temporary(Op::Load, ty, &[variable])
+        self.once_in_block(Op::Load, ty, &[variable])
     }
 
     fn image_instruction(&mut self, value: Value, op: ImageOp) -> Option<()> {
         let args = &self.func[value].args;
         let object = object_of(self.func, args[0])?;
         let kind = self.producer.image_kind(object)?;
+        let queried = Use { texel: Texel::Float, read: false, written: false };
+        let used = self.producer.images.get(&object).copied().unwrap_or(queried);
         let texel = match op {
             ImageOp::Sample(texel) | ImageOp::Read(texel) | ImageOp::Write(texel) => texel,
-            _ => self.producer.images.texels.get(&object).copied().unwrap_or(Texel::Float),
-        };
-        let decorations: &[Decoration] = match kind.access {
-            ImageAccess::ReadOnly => &[],
-            ImageAccess::WriteOnly => &[Decoration::NonReadable],
-            // A fence makes earlier writes visible to reads only through a coherent variable.
-            ImageAccess::ReadWrite => &[Decoration::Coherent],
+            _ => used.texel,
         };
         let image_type = self.producer.image_type(kind, texel);
-        let image = self.load_handle(object, image_type, decorations);
+        let image = self.load_handle(object, image_type, &used.decorations(kind.access));
         let has_levels = kind.access == ImageAccess::ReadOnly && kind.dim != ImageDim::Buffer;
         let lod = ImageOperands::LOD.bits();
         match op {
@@ -134,7 +153,7 @@ impl Body<'_, '_> {
                 let sampler_type = self.producer.type_of(Op::TypeSampler, &[]);
                 let sampler = self.load_handle(object_of(self.func, args[1])?, sampler_type, &[]);
                 let pair_type = self.producer.type_of(Op::TypeSampledImage, &[image_type]);
-                let pair = self.temporary(Op::SampledImage, pair_type, &[image, sampler]);
+                let pair = self.once_in_block(Op::SampledImage, pair_type, &[image, sampler]);
                 let operands = [pair, self.id(args[2]), lod, self.producer.scalar(Type::F32, 0)];
                 self.define_texel(value, texel, Op::ImageSampleExplicitLod, &operands);
             }

@@ -50,12 +50,12 @@ impl Producer<'_> {
     }
 
     /// The scope in which to order `memory`. Local memory reaches no further than the work-group, and
-    /// Vulkan 1.0 has no sub-groups.
+    /// a sub-group's scope needs their capability.
     fn memory_scope(&mut self, scope: Scope, memory: MemorySemantics) -> Id {
         let only_local = MemorySemantics::WORKGROUP_MEMORY.contains(memory);
         self.scope(match scope {
             Scope::Device if !only_local => Scope::Device,
-            Scope::Subgroup if self.since(3) => Scope::Subgroup,
+            Scope::Subgroup if self.capabilities.contains(&Capability::GroupNonUniform) => Scope::Subgroup,
             _ => Scope::Workgroup,
         })
     }
@@ -98,7 +98,8 @@ impl Body<'_, '_> {
         let variable = &self.producer.module.variables[key];
         let args = &self.func[value].args;
         let mut chain = Ids::from_elem(self.producer.variable(key), 1);
-        match Shape::of(variable) {
+        let shape = Shape::of(variable);
+        match shape {
             Shape::Plain => {}
             Shape::Indexed => chain.push(self.id(args[0])),
             Shape::BlockOfArray => chain.extend([self.producer.uint(0), self.id(args[0])]),
@@ -114,7 +115,19 @@ impl Body<'_, '_> {
         let pointee =
             self.producer.ty(if args.len() == 1 { variable.element } else { variable.element.lane() });
         let ty = self.producer.pointer(variable.class, pointee);
-        self.define_as(value, ty, Op::AccessChain, &chain);
+        // Even an access chain that is never used is undefined if it is out of bounds.
+        let count = match variable.length {
+            Length::Fixed(count) if shape != Shape::Rows => count as usize,
+            Length::Members(ref offsets) => offsets.len(),
+            _ => 0,
+        };
+        let is_below =
+            |(&index, count)| self.func.const_bits(index).is_some_and(|index| index < count as u128);
+        let id = match args.iter().zip([count, variable.element.lanes.into()]).all(is_below) {
+            true => self.once_in_function(Op::AccessChain, ty, &chain),
+            false => self.once_in_block(Op::AccessChain, ty, &chain),
+        };
+        self.bind(value, id);
     }
 
     /// Any length but a runtime array's is a constant.
@@ -270,12 +283,12 @@ impl Body<'_, '_> {
             return;
         }
         let producer = &mut *self.producer;
-        let fence = [producer.memory_scope(scope, memory), producer.semantics(order, memory)];
-        let Some(execution) = execution else { return self.code.op(Op::MemoryBarrier, &fence) };
-        if execution == Scope::Subgroup {
+        if execution == Some(Scope::Subgroup) {
             producer.require(Capability::GroupNonUniform);
             producer.usage.subgroups = true;
         }
+        let fence = [producer.memory_scope(scope, memory), producer.semantics(order, memory)];
+        let Some(execution) = execution else { return self.code.op(Op::MemoryBarrier, &fence) };
         let execution = producer.scope(execution.min(Scope::Workgroup));
         self.code.op_parts(Op::ControlBarrier, &[&[execution], &fence]);
     }

@@ -21,12 +21,13 @@ use spirv::{AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryMo
 use std::collections::BTreeSet;
 use vulcl_passes::ir::{self, FuncId, Loc, SecondaryMap};
 use vulcl_passes::{Config, Error};
-use vulcl_reflection::{Reflection, Requirements};
+use vulcl_reflection::{PLACEHOLDER_ENTRY_POINT, Reflection, Requirements};
 use words::{Id, Words};
 
 /// The largest id bound that every consumer accepts.
 const MAX_ID_BOUND: Id = 0x3F_FFFF;
 const MAX_GLOBAL_VARIABLES: usize = 65_535;
+const MAX_MEMBERS: usize = 16_383;
 
 pub struct Produced {
     pub words: Vec<u32>,
@@ -49,6 +50,9 @@ pub fn run(module: &ir::Module, config: &Config) -> Result<Produced, Error> {
     }
     for kernel in &module.kernels {
         producer.entry_point(kernel);
+    }
+    if module.kernels.is_empty() {
+        producer.placeholder_entry_point();
     }
     let local_variables = std::mem::take(&mut producer.variables.workgroup_sizes);
     let words = producer.finish()?;
@@ -99,7 +103,7 @@ struct Producer<'a> {
     imports: FxHashMap<&'static str, Id>,
     types: types::Interned,
     variables: variables::Declared,
-    images: image::Handles,
+    images: image::Uses,
     debug: debug::Debug,
     /// The functions whose accesses by device address must be coherent.
     fenced: ir::EntitySet<FuncId>,
@@ -194,14 +198,24 @@ impl<'a> Producer<'a> {
         }
     }
 
+    /// Vulkan takes no module without an entry point. The reflection does not list this one.
+    fn placeholder_entry_point(&mut self) {
+        let void = self.ty(ir::Type::VOID);
+        let (ty, id, label) = (self.type_of(Op::TypeFunction, &[void]), self.new_id(), self.new_id());
+        let code = &mut self.sections.functions;
+        code.op(Op::Function, &[void, id, 0, ty]);
+        code.op(Op::Label, &[label]);
+        code.op(Op::Return, &[]);
+        code.op(Op::FunctionEnd, &[]);
+        let head = [ExecutionModel::GLCompute as u32, id];
+        self.sections.entry_points.op_with_text(Op::EntryPoint, &head, PLACEHOLDER_ENTRY_POINT, &[]);
+        self.execution_mode(id, ExecutionMode::LocalSize, &[1; 3]);
+    }
+
     fn finish(mut self) -> Result<Vec<u32>, Error> {
         self.loc = Loc::default();
         self.check_limit(self.bound as usize, MAX_ID_BOUND as usize, "ids");
         self.check_limit(self.variables.global_count, MAX_GLOBAL_VARIABLES, "module-scope variables");
-        if self.module.kernels.is_empty() {
-            // The only valid form of a module with no entry point.
-            self.capabilities.push(Capability::Linkage);
-        }
 
         let mut declarations = Words::default();
         for &capability in &self.capabilities {

@@ -3,8 +3,8 @@
 //! Every integer type is unsigned, since SPIR-V's instructions carry the sign themselves. Only the texels
 //! of a signed image need more.
 
-use super::Producer;
 use super::words::Id;
+use super::{MAX_MEMBERS, Producer};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use spirv::{Capability, Decoration, Op, StorageClass};
@@ -118,6 +118,7 @@ impl Producer<'_> {
             [] => self.ty(Type::VOID),
             [one] => self.ty(*one),
             _ => {
+                self.check_limit(members.len(), MAX_MEMBERS, "results of one function");
                 let members: Vec<Id> = members.iter().map(|&member| self.ty(member)).collect();
                 self.type_of(Op::TypeStruct, &members)
             }

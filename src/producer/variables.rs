@@ -1,8 +1,8 @@
 //! Variables: views of memory objects, and built-in inputs.
 
-use super::Producer;
 use super::types::Layout;
 use super::words::{Id, Words};
+use super::{MAX_MEMBERS, Producer};
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 use vulcl_passes::Error;
@@ -13,7 +13,6 @@ use vulcl_passes::ir::{Binding, Length, ObjectId, SecondaryMap, Type, Variable, 
 const MAX_COMPOSITE: u32 = 65_532;
 /// A longer table is an array of rows of this many elements.
 pub const ROW: u32 = 1 << 10;
-const MAX_MEMBERS: usize = 16_383;
 
 /// How a variable's type wraps its elements.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use spirv::Op;
 
 use super::number as n;
-use super::{ACCESS_QUALIFIERS, ADDRESS_SPACES, IMPORT_PREFIX, PUSH_CONSTANTS, decode, extras};
+use super::{
+    ACCESS_QUALIFIERS, ADDRESS_SPACES, IMPORT_PREFIX, PLACEHOLDER_ENTRY_POINT, PUSH_CONSTANTS, decode, extras,
+};
 use crate::binary::{self, Instruction};
 use crate::{
     Argument, ArgumentInfo, ArgumentKind, ArgumentProperty, BufferBinding, DataKind, Descriptor, Kernel,
@@ -47,7 +49,9 @@ pub(super) fn records(words: &[u32]) -> Result<(Vec<Record>, String)> {
         return Err(ModuleError::NoReflection);
     }
     // The instructions come last, so a module cut at an instruction's end would otherwise just seem smaller.
-    if reader.kernels.len() < reader.entry_points.len() {
+    if reader.kernels.len()
+        < reader.entry_points.values().filter(|name| *name != PLACEHOLDER_ENTRY_POINT).count()
+    {
         return Err(ModuleError::Damaged(
             "its reflection does not describe every kernel; it may be cut short".into(),
         ));

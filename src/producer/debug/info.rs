@@ -4,6 +4,7 @@
 //! inside a scope. Only what the code mentions is described.
 
 use super::{Body, Id, Producer, pieces};
+use crate::producer::MAX_MEMBERS;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{NonsemanticShaderDebuginfo100Op as Debug, Op, SourceLanguage, StorageClass};
 use vulcl_passes::ir::{
@@ -19,8 +20,6 @@ const FLAG_IS_LOCAL: u32 = 4;
 const FLAG_IS_DEFINITION: u32 = 8;
 const STRUCTURE: u32 = 1;
 const UNION: u32 = 2;
-/// The most members that one `DebugTypeComposite` lists.
-const MAX_MEMBERS: usize = 16_383;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Entity {

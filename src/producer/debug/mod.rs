@@ -4,15 +4,15 @@ mod info;
 
 use super::Producer;
 use super::function::Body;
-use super::words::{Id, MAX_INSTRUCTION, Words};
+use super::words::{Id, Words};
 use rustc_hash::FxHashMap;
 use spirv::{Op, SourceLanguage};
 use std::path::{Component, Path};
 use vulcl_passes::config::DebugLevel;
 use vulcl_passes::ir::{Block, Loc, Location, ObjectId};
 
-/// The bytes of text that fit an instruction beside its other operands.
-const MAX_TEXT: usize = (MAX_INSTRUCTION - 8) * 4;
+/// SPIR-V's limit on the characters of a literal string, taken as bytes.
+const MAX_TEXT: usize = 65_535;
 
 #[derive(Default)]
 pub struct Debug {
@@ -28,7 +28,7 @@ pub struct Debug {
     info: Option<info::Info>,
 }
 
-/// Cuts text between characters into pieces that each fit an instruction.
+/// Cuts text between characters into pieces that each fit a literal.
 fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let (piece, rest) = text.split_at(text.floor_char_boundary(MAX_TEXT));
