@@ -17,6 +17,7 @@ mod pointers;
 pub mod resources;
 mod simplify;
 pub mod structurize;
+mod unroll;
 
 pub use config::Config;
 pub use error::{CallSite, Error, ErrorData, ErrorKind, SourceLocation};

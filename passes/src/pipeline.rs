@@ -2,7 +2,7 @@
 
 use crate::ir::{Module, Stage, verify};
 use crate::{Config, Error};
-use crate::{copies, legalize, memory, pointers, resources, simplify, structurize};
+use crate::{copies, legalize, memory, pointers, resources, simplify, structurize, unroll};
 use std::time::{Duration, Instant};
 
 type Pass = fn(&mut Module, &Config) -> Result<(), Error>;
@@ -12,8 +12,10 @@ const PASSES: &[(&str, Pass, Stage)] = &[
     ("copies", copies::run, Stage::Imported),
     ("shapes", legalize::shapes, Stage::Shaped),
     ("pointers", pointers::run, Stage::Rooted),
+    ("simplify", simplify::run, Stage::Rooted),
+    ("unroll", unroll::run, Stage::Rooted),
     ("resources", resources::run, Stage::Bound),
-    ("simplify", simplify::run, Stage::Bound),
+    ("fold", simplify::run, Stage::Bound),
     ("merge", memory::merge::run, Stage::Bound),
     ("memory", memory::run, Stage::Typed),
     ("intrinsics", legalize::intrinsics, Stage::Typed),

@@ -201,6 +201,7 @@ impl<'m> Val<'m> {
         kind -> ValueKind = |v| LLVMGetValueKind(v);
         ty -> Ty<'m> = |v| Ty(LLVMTypeOf(v), PhantomData);
         text -> String = |v| message(LLVMPrintValueToString(v));
+        is_constant -> bool = |v| LLVMIsConstant(v) != 0;
         is_used -> bool = |v| !LLVMGetFirstUse(v).is_null();
         operand_count -> u32 = |v| if LLVMIsAUser(v).is_null() { 0 } else { LLVMGetNumOperands(v) as u32 };
         /// LLVM's bits for the fast-math flags; 0 where it can have none.
@@ -476,13 +477,22 @@ impl Val<'_> {
 }
 
 /// Runs a pipeline in the syntax of `opt -passes`. inkwell's call insists on a target machine.
-pub(crate) fn run_passes(module: &Module<'_>, pipeline: &str) -> Result<(), String> {
+pub(crate) fn run_passes<'m>(
+    view: View<'m>,
+    function: Option<Val<'m>>,
+    pipeline: &str,
+) -> Result<(), String> {
     use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
     use llvm_sys::transforms::pass_builder::*;
     let pipeline = std::ffi::CString::new(pipeline).map_err(|error| error.to_string())?;
     unsafe {
         let options = LLVMCreatePassBuilderOptions();
-        let error = LLVMRunPasses(module.as_mut_ptr(), pipeline.as_ptr(), std::ptr::null_mut(), options);
+        let error = match function {
+            Some(function) => {
+                LLVMRunPassesOnFunction(function.0, pipeline.as_ptr(), std::ptr::null_mut(), options)
+            }
+            None => LLVMRunPasses(view.0, pipeline.as_ptr(), std::ptr::null_mut(), options),
+        };
         LLVMDisposePassBuilderOptions(options);
         if error.is_null() {
             return Ok(());

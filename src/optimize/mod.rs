@@ -1,10 +1,11 @@
 //! Runs LLVM's optimiser, with a short list of passes chosen for a GPU.
 //!
-//! Drivers optimise again, so LLVM's job is what they do poorly and what our passes depend on: turning
-//! variables into values, inlining, unrolling short loops and folding. Vectorisers, lookup tables, library
-//! idioms, jump threading and unswitching stay out: they assume a CPU, and the last two tangle control flow.
+//! Drivers optimise again, so LLVM's job is what our passes depend on: turning variables into values,
+//! inlining and folding. Its loop passes made no kernel faster, and took half as long as Clang itself.
+//! Vectorisers, lookup tables, library idioms, jump threading and unswitching assume a CPU.
 
 mod calls;
+mod combine;
 mod images;
 mod inline;
 mod restrict;
@@ -16,16 +17,13 @@ use vulcl_passes::config::OptLevel;
 use vulcl_passes::{Config, Error};
 
 /// Enough to measure functions by.
-const EARLY: &str = "globaldce,function(lower-expect,sroa,early-cse,simplifycfg)";
+const EARLY: &str = "globaldce,function(lower-expect,sroa)";
 
-const INLINE: &str = "always-inline,globaldce";
+const AS_WRITTEN: &str =
+    "always-inline,globaldce,function(sroa,instsimplify,lower-constant-intrinsics,simplifycfg)";
 
-const QUICK: &str = "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,\
-    lower-constant-intrinsics,simplifycfg)";
-
-const FULL: &str = "cgscc(function-attrs),function(sroa,early-cse<memssa>,simplifycfg,\
-    instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion,loop-unroll-full),\
-    sroa,lower-constant-intrinsics,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg)";
+const FOLDED: &str =
+    "always-inline,globaldce,function(sroa,early-cse<memssa>,lower-constant-intrinsics,simplifycfg)";
 
 /// Readies a linked program for the builtin library and the optimiser.
 pub(crate) fn prepare(module: &Module<'_>) {
@@ -46,8 +44,8 @@ pub(crate) fn prepare(module: &Module<'_>) {
 }
 
 pub(crate) fn run(module: &Module<'_>, config: &Config) -> Result<(), Error> {
-    let passes = |pipeline| run_passes(module, pipeline).map_err(Error::bug);
     let view = View::new(module);
+    let passes = |pipeline| run_passes(view, None, pipeline).map_err(Error::bug);
     let helpers = view.functions().filter(|function| !function.is_kernel());
     for symbol in helpers.chain(view.globals()).filter(|symbol| !symbol.is_declaration()) {
         if !symbol.name().starts_with("llvm.") {
@@ -58,11 +56,9 @@ pub(crate) fn run(module: &Module<'_>, config: &Config) -> Result<(), Error> {
     restrict::weaken(view);
     passes(EARLY)?;
     inline::mark(view, config.opt_level);
-    passes(INLINE)?;
-    passes(match config.opt_level {
-        OptLevel::O0 => "function(sroa,instsimplify,lower-constant-intrinsics,simplifycfg)",
-        OptLevel::O1 => QUICK,
-        _ => FULL,
-    })?;
-    passes("globaldce")
+    if config.opt_level == OptLevel::O0 {
+        return passes(AS_WRITTEN);
+    }
+    passes(FOLDED)?;
+    combine::run(view)
 }

@@ -10,17 +10,26 @@ use super::words::Id;
 use spirv::{Capability, Decoration, ExecutionMode};
 use vulcl_passes::ir::{BinOp, EntitySet, Flags, Function, Op, Value};
 
+/// How often a product may be negated or change lanes on its way to the add.
+const MAX_MOVES: u32 = 2;
+
 /// The adds that may contract with a multiply, and those multiplies.
 pub fn fusable(func: &Function) -> EntitySet<Value> {
     let contracts = |value: Value| func[value].flags.has(Flags::CONTRACT);
     let is_add = |value: Value| matches!(func[value].op, Op::Binary(BinOp::FAdd | BinOp::FSub));
     let mut fusable = EntitySet::new();
     for add in func.insts().filter(|&value| is_add(value) && contracts(value)) {
-        for &operand in &func[add].args {
-            let product = if func[operand].op == Op::FNeg { func[operand].args[0] } else { operand };
-            if func[product].op == Op::Binary(BinOp::FMul) && contracts(product) {
-                fusable.insert(add);
-                fusable.insert(product);
+        let mut operands: Vec<_> = func[add].args.iter().map(|&operand| (operand, MAX_MOVES)).collect();
+        while let Some((operand, moves)) = operands.pop() {
+            match func[operand].op {
+                Op::Binary(BinOp::FMul) if contracts(operand) => {
+                    fusable.insert(add);
+                    fusable.insert(operand);
+                }
+                Op::FNeg | Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) if moves > 0 => {
+                    operands.extend(func[operand].args.iter().map(|&source| (source, moves - 1)));
+                }
+                _ => {}
             }
         }
     }

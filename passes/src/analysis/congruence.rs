@@ -27,6 +27,40 @@ impl LowBits {
         LowBits::new(self.bits, self.residue.wrapping_add(constant))
     }
 
+    /// What follows for an instruction from what `known` says of its operands.
+    pub fn of_result(func: &Function, inst: &Inst, known: impl Fn(Value) -> LowBits) -> LowBits {
+        let arg = |at: usize| known(inst.args[at]);
+        let shift = || func.const_bits(inst.args[1]).map(|amount| amount.min(MAX_BITS.into()) as u32);
+        let both = |residue: fn(u32, u32) -> u32| {
+            let (a, b) = (arg(0), arg(1));
+            LowBits::new(a.bits.min(b.bits), residue(a.residue, b.residue))
+        };
+        match inst.op {
+            Op::Binary(BinOp::Add) => both(u32::wrapping_add),
+            Op::Binary(BinOp::Sub) => both(u32::wrapping_sub),
+            Op::Binary(BinOp::Or) => both(|a, b| a | b),
+            Op::Binary(BinOp::Xor) => both(|a, b| a ^ b),
+            Op::Binary(BinOp::And) => {
+                let (a, b) = (arg(0), arg(1));
+                LowBits::new(a.bits.min(b.bits).max(a.zeros()).max(b.zeros()), a.residue & b.residue)
+            }
+            Op::Binary(BinOp::Mul) => arg(0).times(arg(1)),
+            Op::Binary(BinOp::Shl) => {
+                arg(0).times(shift().map_or(LowBits::default(), |by| LowBits::new(MAX_BITS, 1 << by)))
+            }
+            Op::Binary(BinOp::LShr | BinOp::AShr) => shift().map_or(LowBits::default(), |by| {
+                let LowBits { bits, residue } = arg(0);
+                LowBits::new(bits.saturating_sub(by), residue >> by)
+            }),
+            Op::Cast(Cast::Trunc | Cast::ZExt | Cast::SExt) => arg(0),
+            Op::Select => arg(1).meet(arg(2)),
+            Op::Intrinsic(Intrinsic::SMin | Intrinsic::SMax | Intrinsic::UMin | Intrinsic::UMax) => {
+                arg(0).meet(arg(1))
+            }
+            _ => LowBits::default(),
+        }
+    }
+
     fn meet(self, other: LowBits) -> LowBits {
         LowBits::new(
             self.bits.min(other.bits).min((self.residue ^ other.residue).trailing_zeros()),
@@ -54,7 +88,8 @@ impl Congruence {
             for &block in &order {
                 swept.insert(block);
                 for &value in func[block].insts.iter().filter(|&&value| is_followed(func.ty(value))) {
-                    let LowBits { bits, residue } = this.compute(func, &func[value]);
+                    let LowBits { bits, residue } =
+                        LowBits::of_result(func, &func[value], |arg| this.of(func, arg));
                     this.known[value] = Some(LowBits::new(bits.min(func.ty(value).bits()), residue));
                 }
                 for edge in &func[block].term.edges {
@@ -79,37 +114,6 @@ impl Congruence {
         match func[value].op {
             Op::Const([low, _]) => LowBits::new(func.ty(value).bits(), low as u32),
             _ => self.known[value].unwrap_or_default(),
-        }
-    }
-
-    fn compute(&self, func: &Function, inst: &Inst) -> LowBits {
-        let arg = |at: usize| self.of(func, inst.args[at]);
-        let shift = || func.const_bits(inst.args[1]).map(|amount| amount.min(MAX_BITS.into()) as u32);
-        let both = |residue: fn(u32, u32) -> u32| {
-            LowBits::new(arg(0).bits.min(arg(1).bits), residue(arg(0).residue, arg(1).residue))
-        };
-        match inst.op {
-            Op::Binary(BinOp::Add) => both(u32::wrapping_add),
-            Op::Binary(BinOp::Sub) => both(u32::wrapping_sub),
-            Op::Binary(BinOp::Or) => both(|a, b| a | b),
-            Op::Binary(BinOp::Xor) => both(|a, b| a ^ b),
-            Op::Binary(BinOp::And) => {
-                let (a, b) = (arg(0), arg(1));
-                LowBits::new(a.bits.min(b.bits).max(a.zeros()).max(b.zeros()), a.residue & b.residue)
-            }
-            Op::Binary(BinOp::Mul) => arg(0).times(arg(1)),
-            Op::Binary(BinOp::Shl) => {
-                arg(0).times(shift().map_or(LowBits::default(), |by| LowBits::new(MAX_BITS, 1 << by)))
-            }
-            Op::Binary(BinOp::LShr | BinOp::AShr) => shift().map_or(LowBits::default(), |by| {
-                LowBits::new(arg(0).bits.saturating_sub(by), arg(0).residue >> by)
-            }),
-            Op::Cast(Cast::Trunc | Cast::ZExt | Cast::SExt) => arg(0),
-            Op::Select => arg(1).meet(arg(2)),
-            Op::Intrinsic(Intrinsic::SMin | Intrinsic::SMax | Intrinsic::UMin | Intrinsic::UMax) => {
-                arg(0).meet(arg(1))
-            }
-            _ => LowBits::default(),
         }
     }
 }

@@ -6,6 +6,7 @@
 //! Assumes:    the `Bound` stage, with constants folded.
 //! Guarantees: the same stage.
 
+use super::sums::{Base, Sums};
 use super::{Use, bytes};
 use crate::analysis::Congruence;
 use crate::config::OptLevel;
@@ -15,7 +16,7 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// Accesses of one type at constant distances from one offset, which can all move to one place.
-type RunKey = (ObjectId, Option<Value>, Type, bool);
+type RunKey = (ObjectId, Base, Type, bool);
 
 struct Member {
     value: Value,
@@ -35,6 +36,7 @@ struct Group {
 
 #[derive(Default)]
 struct Plan {
+    sums: Sums,
     open: FxHashMap<RunKey, BTreeMap<i128, Member>>,
     groups: Vec<Group>,
     /// Each member's group, and its place there.
@@ -68,18 +70,6 @@ fn is_buffer(object: &Object) -> bool {
     matches!(object.storage, Storage::Buffer(_) | Storage::Physical)
 }
 
-/// An offset as a variable part plus a constant.
-fn take_apart(func: &Function, offset: Value) -> (Option<Value>, i128) {
-    let inst = &func[offset];
-    match (func.const_signed(offset), inst.op) {
-        (Some(constant), _) => (None, constant),
-        (_, Op::Binary(BinOp::Add)) => func
-            .const_signed(inst.args[1])
-            .map_or((Some(offset), 0), |constant| (Some(inst.args[0]), constant)),
-        _ => (Some(offset), 0),
-    }
-}
-
 impl Plan {
     fn scan(
         &mut self,
@@ -100,7 +90,7 @@ impl Plan {
             if !is_buffer(&objects[access.object]) {
                 continue;
             }
-            let (base, distance) = take_apart(func, access.offset);
+            let (base, distance) = self.sums.take_apart(func, access.offset);
             let key = (access.object, base, access.ty, access.writes());
             let overlaps = |run: &BTreeMap<i128, Member>| {
                 let size = i128::from(access.ty.bytes());
@@ -168,8 +158,10 @@ impl Plan {
         let Some(&(group, place)) = self.membership.get(&value) else { return Rewrite::Keep };
         let group = &mut self.groups[group];
         if let (true, Op::At(object)) = (value == group.leader.0, b.func[inst.args[0]].op) {
-            let offset = b.func[inst.args[0]].args[0];
-            let back = b.int(b.ty(offset), u128::from(group.leader.1).wrapping_neg());
+            // A store's leader comes last, and so can use the lowest member's offset as it is.
+            let (anchor, distance) = if inst.ty == Type::VOID { (group.members[0], 0) } else { group.leader };
+            let offset = b.func.resolve(b.func[b.func[anchor].args[0]].args[0]);
+            let back = b.int(b.ty(offset), u128::from(distance).wrapping_neg());
             let start = b.add_folded(offset, back, Flags::NSW);
             if inst.ty == Type::VOID {
                 let parts: Vec<Value> =

@@ -18,6 +18,7 @@ mod index;
 mod layout;
 pub mod merge;
 mod sharing;
+mod sums;
 mod variables;
 
 use crate::analysis::{Congruence, LowBits};

@@ -1,5 +1,6 @@
-//! Rewrites one instruction from what its operands are. Floating-point arithmetic is left alone.
+//! Rewrites one instruction from what its operands are. Floating-point arithmetic is only evaluated.
 
+use super::evaluate;
 use crate::ir::*;
 
 /// Gives an existing value that equals `value`, or else may improve its instruction in place.
@@ -8,6 +9,10 @@ pub(super) fn simplify(b: &mut Builder, value: Value) -> Option<Value> {
     let arg = |at: usize| b.func[value].args[at];
     match op {
         Op::Binary(op) if ty.is_int() && ty.bits() <= 128 => binary(b, value, op),
+        Op::Binary(op) if ty.lane() == Type::F32 => {
+            let bits = evaluate::float(op, b.func.const_bits(arg(0))?, b.func.const_bits(arg(1))?)?;
+            Some(b.int(ty, bits))
+        }
         Op::ICmp(cmp) => compare(b, value, cmp, arg(0), arg(1)),
         Op::Cast(kind) => cast(b, value, kind, arg(0)),
         Op::Select => select(b, value, arg(0), arg(1), arg(2)),
@@ -31,27 +36,6 @@ fn replace(b: &mut Builder, value: Value, op: Op, args: &[Value], flags: Flags) 
     None
 }
 
-fn evaluate(op: BinOp, ty: Type, x: u128, y: u128) -> Option<u128> {
-    let (signed_x, signed_y) = (sign_extend(x, ty.bits()), sign_extend(y, ty.bits()));
-    let shift = (y < ty.bits().into()).then_some(y as u32);
-    Some(match op {
-        BinOp::Add => x.wrapping_add(y),
-        BinOp::Sub => x.wrapping_sub(y),
-        BinOp::Mul => x.wrapping_mul(y),
-        BinOp::UDiv => x.checked_div(y)?,
-        BinOp::URem => x.checked_rem(y)?,
-        BinOp::SDiv => signed_x.checked_div(signed_y)? as u128,
-        BinOp::SRem => signed_x.checked_rem(signed_y)? as u128,
-        BinOp::Shl => x << shift?,
-        BinOp::LShr => x >> shift?,
-        BinOp::AShr => (signed_x >> shift?) as u128,
-        BinOp::And => x & y,
-        BinOp::Or => x | y,
-        BinOp::Xor => x ^ y,
-        BinOp::FAdd | BinOp::FSub | BinOp::FMul | BinOp::FDiv => return None,
-    })
-}
-
 /// `value` as something plus a constant, with the flags that the sum has.
 fn as_sum(func: &Function, value: Value) -> Option<(Value, i128, Flags)> {
     let inst = &func[value];
@@ -71,7 +55,7 @@ fn binary(b: &mut Builder, value: Value, op: BinOp) -> Option<Value> {
     let Inst { ty, flags, .. } = b.func[value];
     let (x, y) = (b.func[value].args[0], b.func[value].args[1]);
     match (op, b.func.const_bits(x), b.func.const_bits(y)) {
-        (_, Some(x), Some(y)) => evaluate(op, ty, x, y).map(|bits| b.int(ty, bits)),
+        (_, Some(x), Some(y)) => evaluate::binary(op, ty, x, y).map(|bits| b.int(ty, bits)),
         (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(0)) | (Mul | UDiv, _, Some(1)) => Some(x),
         (Shl | LShr | AShr, Some(0), _) => Some(x),
         (Mul | And, _, Some(0)) => Some(y),
@@ -81,7 +65,7 @@ fn binary(b: &mut Builder, value: Value, op: BinOp) -> Option<Value> {
         (Sub | Xor, ..) if x == y => Some(b.int(ty, 0)),
         (And | Or | Xor, _, Some(outer)) if b.func[x].op == Op::Binary(op) => {
             let (inner, constant) = (b.func[x].args[0], b.func.const_bits(b.func[x].args[1])?);
-            let both = b.int(ty, evaluate(op, ty, constant, outer)?);
+            let both = b.int(ty, evaluate::binary(op, ty, constant, outer)?);
             replace(b, value, Op::Binary(op), &[inner, both], Flags::NONE);
             binary(b, value, op)
         }
@@ -99,11 +83,18 @@ fn binary(b: &mut Builder, value: Value, op: BinOp) -> Option<Value> {
             );
             (sum as u128 & ty.mask() == 0).then_some(inner)
         }
+        (Sub, _, Some(constant)) if ty.bits() > 1 => {
+            let negated = constant.wrapping_neg() & ty.mask();
+            let flags = if negated == constant { Flags::NONE } else { flags & Flags::NSW };
+            let negated = b.int(ty, negated);
+            replace(b, value, Op::Binary(Add), &[x, negated], flags);
+            binary(b, value, Add)
+        }
         // The difference of two addresses in one object does not depend on its base.
         (Sub, ..) => {
             let (left, base, _) = as_sum(b.func, x)?;
-            if left == y || b.func.const_signed(y) == Some(base) {
-                return Some(if left == y { b.int(ty, base as u128) } else { left });
+            if left == y {
+                return Some(b.int(ty, base as u128));
             }
             let (right, _, _) = as_sum(b.func, y).filter(|sum| sum.1 == base)?;
             replace(b, value, Op::Binary(Sub), &[left, right], Flags::NONE)
@@ -112,26 +103,13 @@ fn binary(b: &mut Builder, value: Value, op: BinOp) -> Option<Value> {
     }
 }
 
-fn holds(cmp: IntCmp, ty: Type, x: u128, y: u128) -> bool {
-    let order =
-        if cmp.is_signed() { sign_extend(x, ty.bits()).cmp(&sign_extend(y, ty.bits())) } else { x.cmp(&y) };
-    match cmp.with_sign(false) {
-        IntCmp::Eq => order.is_eq(),
-        IntCmp::Ne => order.is_ne(),
-        IntCmp::Ult => order.is_lt(),
-        IntCmp::Ule => order.is_le(),
-        IntCmp::Ugt => order.is_gt(),
-        _ => order.is_ge(),
-    }
-}
-
 fn compare(b: &mut Builder, value: Value, cmp: IntCmp, x: Value, y: Value) -> Option<Value> {
     let (ty, result) = (Some(b.ty(x)).filter(|ty| ty.is_int() && ty.bits() <= 128)?, b.ty(value));
     if x == y {
-        return Some(b.int(result, holds(cmp, ty, 0, 0).into()));
+        return Some(b.int(result, evaluate::compare(cmp, ty, 0, 0).into()));
     }
     let right = b.func.const_bits(y)?;
-    let answer = |b: &Builder, left: Value| Some(holds(cmp, ty, b.func.const_bits(left)?, right));
+    let answer = |b: &Builder, left: Value| Some(evaluate::compare(cmp, ty, b.func.const_bits(left)?, right));
     if let Some(answer) = answer(b, x) {
         return Some(b.int(result, answer.into()));
     }
@@ -150,11 +128,7 @@ fn compare(b: &mut Builder, value: Value, cmp: IntCmp, x: Value, y: Value) -> Op
 fn cast(b: &mut Builder, value: Value, kind: Cast, x: Value) -> Option<Value> {
     let (from, to) = (b.ty(x), b.ty(value));
     if let Some(bits) = b.func.const_bits(x).filter(|_| from.lanes == to.lanes && to.bits() <= 128) {
-        return match kind {
-            Cast::Trunc | Cast::ZExt | Cast::Bitcast => Some(b.int(to, bits)),
-            Cast::SExt => Some(b.int(to, sign_extend(bits, from.bits()) as u128)),
-            _ => None,
-        };
+        return evaluate::cast(kind, from, to, bits).map(|bits| b.int(to, bits));
     }
     let (inner_kind, inner) = match b.func[x].op {
         Op::Undef if matches!(kind, Cast::Bitcast | Cast::Trunc) => return Some(b.func.undef(to)),

@@ -6,13 +6,14 @@
 //! Guarantees: the same stage; operations on integer constants are folded; nothing unused is left.
 
 mod dead;
+pub(crate) mod evaluate;
 mod flow;
 mod fold;
 mod numbering;
 mod parameters;
 pub mod vectors;
 
-use crate::ir::Module;
+use crate::ir::{Function, Module, Object, ObjectId, PrimaryMap};
 use crate::{Config, Error};
 
 /// Folding a branch can open more to fold, but seldom more than once.
@@ -23,15 +24,18 @@ pub fn run(module: &mut Module, _: &Config) -> Result<(), Error> {
     // Callers come first, so that a callee sees the constants that they pass.
     for id in module.live_functions().into_iter().rev() {
         calls.bind_constants(module, id);
-        let func = &mut module.functions[id];
-        for _ in 0..MAX_ROUNDS {
-            numbering::run(func, &module.objects);
-            if !flow::run(func) {
-                break;
-            }
-        }
-        dead::run(func);
+        function(&mut module.functions[id], &module.objects);
         calls.record(module, id);
     }
     Ok(())
+}
+
+pub(crate) fn function(func: &mut Function, objects: &PrimaryMap<ObjectId, Object>) {
+    for _ in 0..MAX_ROUNDS {
+        numbering::run(func, objects);
+        if !flow::run(func) {
+            break;
+        }
+    }
+    dead::run(func);
 }

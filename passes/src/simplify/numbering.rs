@@ -23,7 +23,9 @@ pub(super) fn run(func: &mut Function, objects: &PrimaryMap<ObjectId, Object>) {
         for value in insts {
             func.resolve_args(value);
             let mut b = Builder { loc: func[value].loc, ..Builder::new(func, block) };
-            if let Some(simpler) = fold::simplify(&mut b, value) {
+            if let Some(simpler) =
+                fold::simplify(&mut b, value).or_else(|| table_entry(&mut b, objects, value))
+            {
                 func.alias(value, simpler);
                 continue;
             }
@@ -49,9 +51,27 @@ fn key(func: &Function, objects: &PrimaryMap<ObjectId, Object>, value: Value) ->
     if let Op::Load { .. } = inst.op {
         let place = &func[inst.args[0]];
         let Op::At(object) = place.op else { return None };
-        let never_changes = matches!(objects[object].storage, Storage::PushConstant | Storage::Uniform(_));
+        let never_changes = !inst.flags.has(Flags::VOLATILE)
+            && (objects[object].space == Space::Constant
+                || matches!(objects[object].storage, Storage::PushConstant | Storage::Uniform(_)));
         return never_changes.then(|| (Op::Load { align: 1 }, inst.ty, place.args.clone(), Some(object)));
     }
     let is_movable = inst.op.is_pure() && !inst.op.is_pinned() && inst.ty != Type::TUPLE;
     is_movable.then(|| (inst.op, inst.ty, inst.args.clone(), None))
+}
+
+/// What a load from a known place in a constant of the program gives.
+fn table_entry(b: &mut Builder, objects: &PrimaryMap<ObjectId, Object>, value: Value) -> Option<Value> {
+    let Inst { op: Op::Load { .. }, ty, ref args, .. } = b.func[value] else { return None };
+    let Inst { op: Op::At(object), args: ref offset, .. } = b.func[args[0]] else { return None };
+    let data = objects[object].init.as_ref().filter(|_| objects[object].space == Space::Constant)?;
+    let start = usize::try_from(b.func.const_bits(offset[0])?).ok()?;
+    let bytes = data.bytes.get(start..)?.get(..ty.bytes() as usize)?;
+    if !matches!(ty.bits(), 8 | 16 | 32 | 64) {
+        return None;
+    }
+    let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+    let lanes: Vec<_> =
+        bytes.chunks(ty.lane().bytes() as usize).map(|lane| b.int(ty.lane(), number(lane))).collect();
+    Some(b.construct(&lanes))
 }
