@@ -6,7 +6,7 @@ use super::adapt::{self, Callee};
 use super::settings::Settings;
 use super::signature::{Parameter, Signature};
 use super::syntax::{LOOSE, Prototype, replace_names};
-use super::{async_copy, convert, shuffle, vector_memory};
+use super::{async_copy, convert, intrinsics, shuffle, vector_memory};
 
 /// Each piece's name followed by its text; `build/library.rs` describes them.
 static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/library.ll"));
@@ -82,6 +82,7 @@ impl<'a> Loader<'a> {
                 vector_memory::generate(self, signature, prototype)
             }
             (_, name) if name.starts_with("async_") => async_copy::generate(self, signature, prototype),
+            (_, name) if name.starts_with("llvm.") => intrinsics::generate(self, signature, prototype),
             (_, "shuffle" | "shuffle2") => shuffle::generate(signature, prototype),
             (_, "prefetch") => Some("ret void\n".to_owned()),
             (_, "__vulcl_scratch") => self.scratch(key, prototype),

@@ -12,6 +12,7 @@
 mod adapt;
 mod async_copy;
 mod convert;
+mod intrinsics;
 mod loader;
 mod settings;
 mod shuffle;
@@ -24,36 +25,11 @@ use inkwell::module::{Linkage, Module};
 use rustc_hash::FxHashSet;
 use vulcl_passes::{Config, Error};
 
-use crate::llvm::declarations::declarations;
+use crate::llvm::declarations::{call_for_remainders, declarations};
 use loader::Loader;
 use settings::Settings;
-use signature::{Parameter, Signature};
+use signature::Signature;
 use syntax::Prototype;
-
-/// LLVM's math intrinsics that no pass lowers, which `__builtin_sinf` and other front ends produce,
-/// and the builtin that does each. The library's `fma` knows whether the target fuses it.
-const MATH_INTRINSICS: [(&str, &str); 20] = [
-    ("acos", "acos"),
-    ("asin", "asin"),
-    ("atan", "atan"),
-    ("atan2", "atan2"),
-    ("cos", "cos"),
-    ("cosh", "cosh"),
-    ("exp", "exp"),
-    ("exp10", "exp10"),
-    ("exp2", "exp2"),
-    ("fma", "fma"),
-    ("ldexp", "ldexp"),
-    ("log", "log"),
-    ("log10", "log10"),
-    ("log2", "log2"),
-    ("pow", "pow"),
-    ("powi", "pown"),
-    ("sin", "sin"),
-    ("sinh", "sinh"),
-    ("tan", "tan"),
-    ("tanh", "tanh"),
-];
 
 /// The name in a function's symbol, whether or not that is mangled.
 pub fn base_name(symbol: &str) -> &str {
@@ -69,13 +45,15 @@ pub fn describe(symbol: &str) -> String {
 pub fn link(module: &Module<'_>, config: &Config) -> Result<(), Error> {
     let mut loader = Loader::new(Settings(config));
     let mut exported = FxHashSet::default();
+    call_for_remainders(module, intrinsics::REMAINDER);
     for declaration in declarations(module) {
         // The library uses the default convention, and a call with another would be undefined.
         declaration.use_default_convention();
         let symbol = declaration.symbol();
         let (result, parameters) = declaration.types();
         let prototype = Prototype { result, parameters };
-        let answer = match Signature::demangle(&symbol).or_else(|| math_intrinsic(&symbol, &prototype)) {
+        let answer = match Signature::demangle(&symbol).or_else(|| intrinsics::signature(&symbol, &prototype))
+        {
             Some(signature) => loader.provide(&signature, &prototype),
             None => loader.provide_unmangled(&symbol, &prototype),
         };
@@ -99,14 +77,4 @@ pub fn link(module: &Module<'_>, config: &Config) -> Result<(), Error> {
         function.set_linkage(Linkage::Internal);
     }
     Ok(())
-}
-
-fn math_intrinsic<'a>(symbol: &str, prototype: &'a Prototype) -> Option<Signature<'a>> {
-    let (intrinsic, _) = symbol.strip_prefix("llvm.")?.split_once('.')?;
-    let (_, name) = MATH_INTRINSICS.iter().find(|(known, _)| *known == intrinsic)?;
-    let parameters = prototype.parameters.iter().map(|ty| {
-        let (lanes, element) = adapt::split_vector(ty).unwrap_or((1, ty));
-        Parameter::new(if element == "i32" { "int" } else { element }, lanes)
-    });
-    Some(Signature { name, parameters: parameters.collect() })
 }

@@ -5,6 +5,7 @@ use std::ffi::{CStr, CString};
 use std::marker::PhantomData;
 
 use inkwell::module::Module;
+use llvm_sys::LLVMOpcode;
 use llvm_sys::core::*;
 use llvm_sys::prelude::{LLVMTypeRef, LLVMValueRef};
 
@@ -13,16 +14,55 @@ pub struct Declaration<'m> {
     module: PhantomData<&'m ()>,
 }
 
+/// One of LLVM's linked lists.
+///
+/// # Safety
+/// `first` is null or an item of the kind that `next` takes, and the list outlives the walk unchanged.
+unsafe fn walk<T>(
+    first: *mut T,
+    next: unsafe extern "C" fn(*mut T) -> *mut T,
+) -> impl Iterator<Item = *mut T> {
+    let present = |item: *mut T| (!item.is_null()).then_some(item);
+    std::iter::successors(present(first), move |&item| present(unsafe { next(item) }))
+}
+
 pub fn declarations<'m>(module: &'m Module<'_>) -> Vec<Declaration<'m>> {
-    let present = |function: LLVMValueRef| (!function.is_null()).then_some(function);
     // SAFETY: the walk only reads a live module.
     unsafe {
-        std::iter::successors(present(LLVMGetFirstFunction(module.as_mut_ptr())), |&f| {
-            present(LLVMGetNextFunction(f))
-        })
-        .filter(|&function| LLVMIsDeclaration(function) != 0 && !LLVMGetFirstUse(function).is_null())
-        .map(|function| Declaration { function, module: PhantomData })
-        .collect()
+        walk(LLVMGetFirstFunction(module.as_mut_ptr()), LLVMGetNextFunction)
+            .filter(|&function| LLVMIsDeclaration(function) != 0 && !LLVMGetFirstUse(function).is_null())
+            .map(|function| Declaration { function, module: PhantomData })
+            .collect()
+    }
+}
+
+/// Replaces each `frem` with a call of an undefined function, whose name is `prefix` and then the type.
+pub fn call_for_remainders(module: &Module<'_>, prefix: &str) {
+    let module = module.as_mut_ptr();
+    // SAFETY: the walk ends before the module changes, and an instruction is erased after its last use.
+    unsafe {
+        let remainders: Vec<_> = walk(LLVMGetFirstFunction(module), LLVMGetNextFunction)
+            .flat_map(|function| walk(LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock))
+            .flat_map(|block| walk(LLVMGetFirstInstruction(block), LLVMGetNextInstruction))
+            .filter(|&instruction| LLVMGetInstructionOpcode(instruction) == LLVMOpcode::LLVMFRem)
+            .collect();
+        let builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+        for remainder in remainders {
+            let ty = LLVMTypeOf(remainder);
+            let Ok(name) = CString::new(format!("{prefix}{}", spell(ty))) else { continue };
+            let function_type = LLVMFunctionType(ty, [ty, ty].as_mut_ptr(), 2, 0);
+            let mut function = LLVMGetNamedFunction(module, name.as_ptr());
+            if function.is_null() {
+                function = LLVMAddFunction(module, name.as_ptr(), function_type);
+            }
+            let mut operands = [0, 1].map(|at| LLVMGetOperand(remainder, at));
+            LLVMPositionBuilderBefore(builder, remainder);
+            let call =
+                LLVMBuildCall2(builder, function_type, function, operands.as_mut_ptr(), 2, c"".as_ptr());
+            LLVMReplaceAllUsesWith(remainder, call);
+            LLVMInstructionEraseFromParent(remainder);
+        }
+        LLVMDisposeBuilder(builder);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The integer, common, geometric and relational functions, and the integer dot products.
 
-use crate::number::{FLOATS, HALF, INT, INTEGERS, Type, UINT};
+use crate::number::{FLOAT, FLOATS, HALF, INT, INTEGERS, Type, UINT};
 use crate::table::Table;
 
 fn product_high(ty: Type, x: i128, y: i128) -> i128 {
@@ -48,6 +48,65 @@ fn integer_functions() {
         });
     }
     table.check("-cl-std=CL3.0");
+}
+
+#[test]
+fn media_operations_and_24_bit_products() {
+    fn bytes(x: u32, y: u32) -> impl Iterator<Item = (u32, u32)> {
+        std::iter::zip(x.to_le_bytes(), y.to_le_bytes()).map(|(x, y)| (x.into(), y.into()))
+    }
+    type Reference = fn(u32, u32, u32) -> u32;
+    let functions: [(&str, Reference); 9] = [
+        ("amd_bitalign($0, $1, $2)", |x, y, z| ((u64::from(x) << 32 | u64::from(y)) >> (z % 32)) as u32),
+        ("amd_bytealign($0, $1, $2)", |x, y, z| ((u64::from(x) << 32 | u64::from(y)) >> (z % 4 * 8)) as u32),
+        ("amd_bfe($0, $1, $2)", |x, y, z| x >> (y % 32) & ((1 << (z % 32)) - 1)),
+        ("amd_bfm($0, $1)", |x, y, _| ((1 << (x % 32)) - 1) << (y % 32)),
+        ("amd_sad($0, $1, $2)", |x, y, z| z.wrapping_add(bytes(x, y).map(|(x, y)| x.abs_diff(y)).sum())),
+        ("amd_lerp($0, $1, $2)", |x, y, z| {
+            (0..).zip(bytes(x, y)).map(|(at, (x, y))| ((x + y + (z >> (8 * at) & 1)) / 2) << (8 * at)).sum()
+        }),
+        ("amd_median3($0, $1, $2)", |x, y, z| z.clamp(x.min(y), x.max(y))),
+        ("mul24($0 >> 8, $1 >> 8)", |x, y, _| (x >> 8).wrapping_mul(y >> 8)),
+        ("mad24($0 >> 8, $1 >> 8, $2)", |x, y, z| (x >> 8).wrapping_mul(y >> 8).wrapping_add(z)),
+    ];
+    let mut table = Table::default();
+    for (expression, reference) in functions {
+        table.any_length(expression, &[UINT; 3], UINT, move |x| {
+            Some(reference(x[0] as u32, x[1] as u32, x[2] as u32).into())
+        });
+    }
+    table.check("");
+}
+
+/// The operands are small integers, so that every result is exact.
+#[test]
+fn products_and_interpolation() {
+    type Reference = fn(f64, f64, f64) -> f64;
+    let functions: [(&str, Reference); 7] = [
+        ("dot((T4)(x, y, z, 1), (T4)(y, z, 2, x))", |x, y, z| x * y + y * z + 2.0 * z + x),
+        ("cross((T3)(x, y, z), (T3)(z, 1, y)).y", |x, y, z| z * z - x * y),
+        ("cross((T4)(x, y, z, 5), (T4)(z, 1, y, 7)).w", |_, _, _| 0.0),
+        ("mix((T3)x, (T3)y, z / 4).z", |x, y, z| x + (y - x) * z / 4.0),
+        ("mad(x, y, z)", |x, y, z| x * y + z),
+        ("clamp((T4)x, min(y, z), max(y, z)).y", |x, y, z| x.clamp(y.min(z), y.max(z))),
+        ("smoothstep((T)-2, (T)6, (T3)x).y", |x, _, _| {
+            let t = ((x + 2.0) / 8.0).clamp(0.0, 1.0);
+            t * t * (3.0 - 2.0 * t)
+        }),
+    ];
+    let mut table = Table::default();
+    for (ty, (call, reference)) in FLOATS.into_iter().flat_map(|ty| functions.map(|one| (ty, one))) {
+        let expression = format!("({{ T x = $0 % 16, y = $1 % 16, z = $2 % 16; {call} + 0.25h; }})");
+        table.scalar(&expression.replace('T', ty.name), &[INT; 3], ty, move |x| {
+            let [x, y, z] = [0, 1, 2].map(|at| (INT.integer(x[at]) % 16) as f64);
+            Some(ty.encode(reference(x, y, z) + 0.25, ""))
+        });
+    }
+    table.scalar("distance((float2)($0, 1), (float2)(0, 5))", &[INT], FLOAT, |x| {
+        Some(FLOAT.encode(INT.float(x[0]).hypot(4.0), ""))
+    });
+    table.within(4);
+    table.check("");
 }
 
 #[test]

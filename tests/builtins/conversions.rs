@@ -59,3 +59,26 @@ fn halves_load_and_store_with_or_without_half_arithmetic() {
     table.check("");
     table.check("-fp16=0");
 }
+
+/// Drivers like to cancel such pairs.
+#[test]
+fn a_conversion_and_its_inverse_still_round() {
+    let mut table = Table::default();
+    let is_lossy = |from: Type, by: Type| by.is_float() && from != by && by.bits <= from.bits;
+    for (from, by) in all_types().flat_map(|from| all_types().map(move |by| (from, by))) {
+        let reference = move |x: &[u64]| convert(convert(x[0], from, by, false, "")?, by, from, false, "");
+        if is_lossy(from, by) || from.is_float() && by.bits == 32 {
+            table.any_length(
+                &format!("convert_{}#(convert_{}#($0))", from.name, by.name),
+                &[from],
+                from,
+                reference,
+            );
+        }
+        if is_lossy(from, by) && !from.is_float() {
+            let rounded = format!("convert_{}_sat_rte(floor(({})$0))", from.name, by.name);
+            table.scalar(&rounded, &[from], from, reference);
+        }
+    }
+    table.check("");
+}

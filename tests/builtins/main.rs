@@ -1,14 +1,16 @@
-//! The builtin library, less its math and image functions: every overload compiles, and they give
-//! the right values on a Vulkan device.
+//! The builtin library, less its images and the accuracy of its math: every overload compiles, and
+//! they give the right values on a Vulkan device.
 
 mod arithmetic;
 #[path = "../common/mod.rs"]
 mod common;
 mod conversions;
 mod groups;
+mod math;
 mod memory;
 mod number;
 mod overloads;
+mod printf;
 mod table;
 
 use vulcl_runtime::{Range, args};

@@ -147,14 +147,16 @@ fn check(overloads: impl Iterator<Item = Overload>, options: &str, at_least: usi
 
 #[test]
 fn every_overload_compiles() {
-    let options = "-cl-std=CL3.0 -cl-arm-integer-dot-product";
+    // A batch asks for the channels of dozens of images, and each answer is a push constant.
+    let options = "-cl-std=CL3.0 -cl-arm-integer-dot-product -max-pushconstant-size=256";
     check(overloads(300, options).into_iter(), options, 10_000);
 }
 
 /// Without the generic address space there is an overload for each named one. Plain pointers are private.
 #[test]
 fn every_overload_for_a_named_address_space_compiles() {
-    let options = "-arch=spir64 -cl-std=CL3.0 -enable-feature-macros=__opencl_c_int64,__opencl_c_atomic_order_acq_rel,\
+    let options = "--compat=clspv --target=default -long-vector -arch=spir64 -cl-std=CL3.0 \
+                   -enable-feature-macros=__opencl_c_int64,__opencl_c_atomic_order_acq_rel,\
                    __opencl_c_atomic_order_seq_cst,__opencl_c_atomic_scope_device";
     let seen = overloads(300, "-cl-std=CL3.0");
     check(overloads(300, options).into_iter().filter(|overload| !seen.contains(overload)), options, 1000);

@@ -27,6 +27,7 @@ pub struct Table {
 
 impl Table {
     /// Adds an expression in `$0`, `$1`, ... and `#`, the vector length. Cases take the lengths in turn.
+    /// The arrays `own`, `shared` and `spare` have 16 words for each work-item `i`, one in each address space.
     pub fn any_length(
         &mut self,
         expression: &str,
@@ -66,9 +67,16 @@ impl Table {
         for cases in self.cases.chunks(CASES_PER_KERNEL) {
             let body: String = cases.iter().enumerate().map(|(row, case)| case.statement(row)).collect();
             let source = format!(
-                "kernel void test(global const ulong *in, global ulong *out) {{\n uint i = get_global_id(0);\n{body}}}"
+                "kernel void test(global const ulong *in, global ulong *out) {{
+                   uint i = get_global_id(0);
+                   ulong own[16] __attribute__((aligned(128)));
+                   local ulong shared[16 * 64] __attribute__((aligned(128)));
+                   global ulong *spare = out + {} * {SAMPLES};
+                   {body}}}",
+                cases.len()
             );
-            let outputs = crate::run(&source, options, [SAMPLES, 1], [64, 1], &inputs, cases.len() * SAMPLES);
+            let words = (cases.len() + 16) * SAMPLES;
+            let outputs = crate::run(&source, options, [SAMPLES, 1], [64, 1], &inputs, words);
             for (case, outputs) in std::iter::zip(cases, outputs.chunks(SAMPLES)) {
                 failures.extend(case.first_failure(&inputs, outputs));
             }

@@ -8,5 +8,5 @@ kernel void k(global int *out) {
   enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{ *out = 1; });
 }
 #endif
-// PIPE: error: {{.*}}pipe{{.*}}not supported
+// PIPE: error: the kernel argument `in` is a pipe
 // ENQUEUE: error: {{.*}}enqueue{{.*}}not supported
