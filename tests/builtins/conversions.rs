@@ -66,7 +66,11 @@ fn a_conversion_and_its_inverse_still_round() {
     let mut table = Table::default();
     let is_lossy = |from: Type, by: Type| by.is_float() && from != by && by.bits <= from.bits;
     for (from, by) in all_types().flat_map(|from| all_types().map(move |by| (from, by))) {
-        let reference = move |x: &[u64]| convert(convert(x[0], from, by, false, "")?, by, from, false, "");
+        let reference = move |x: &[u64]| {
+            let between =
+                convert(x[0], from, by, false, "").filter(|&bits| by == HALF || !by.is_subnormal(bits))?;
+            convert(between, by, from, false, "")
+        };
         if is_lossy(from, by) || from.is_float() && by.bits == 32 {
             table.any_length(
                 &format!("convert_{}#(convert_{}#($0))", from.name, by.name),

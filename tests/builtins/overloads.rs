@@ -60,12 +60,12 @@ fn overloads(standard: u32, options: &str) -> BTreeSet<Overload> {
     let code = header.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join(" ");
     let parse = |declaration: &str| {
         let (head, list) = declaration.trim().strip_suffix(')')?.split_once('(')?;
-        let [result, name] = words(head).collect::<Vec<_>>()[..] else { return None };
+        let [ref result @ .., name] = words(head).collect::<Vec<_>>()[..] else { return None };
         let parameters = list.split(',').filter(|one| !["", "void"].contains(&one.trim()));
         // Its arguments are no overloads, and it has tests of its own.
         (name != "printf").then(|| Overload {
             name: name.to_owned(),
-            result: result.to_owned(),
+            result: result.join(" "),
             parameters: parameters.map(parameter_type).collect(),
         })
     };

@@ -22,42 +22,6 @@ pub(super) fn saturate(b: &mut Builder, x: Value, to: Type, signed: bool) -> Val
     b.select(counts, clamped, zero)
 }
 
-/// The conversions from an integer whose result is converted back with no arithmetic in between. Mesa
-/// takes such a pair for the integer itself, which loses the rounding.
-pub(super) fn converted_back(func: &Function) -> EntitySet<Value> {
-    use {Cast::*, Intrinsic::*};
-    let to_integer = |&value: &Value| {
-        matches!(func[value].op, Op::Cast(FpToSi | FpToUi) | Op::Intrinsic(FpToSiSat | FpToUiSat))
-    };
-    let mut pending: Vec<Value> = func.insts().filter(to_integer).map(|value| func[value].args[0]).collect();
-    let (mut seen, mut found) = (EntitySet::new(), EntitySet::new());
-    while let Some(value) = pending.pop() {
-        match func[value].op {
-            _ if !func.ty(value).is_float() || !seen.insert(value) => {}
-            Op::Cast(SiToFp | UiToFp) => _ = found.insert(value),
-            Op::Cast(FpExt)
-            | Op::Construct
-            | Op::Extract(_)
-            | Op::Intrinsic(Floor | Ceil | Intrinsic::Trunc | RoundEven) => pending.extend(&func[value].args),
-            _ => {}
-        }
-    }
-    found
-}
-
-/// Hides a conversion from an integer behind a step that changes no number, so that a driver cannot
-/// cancel it against the conversion back.
-pub(super) fn guard_rounding(b: &mut Builder, inst: &Inst) -> Option<Value> {
-    let format = Format::of(inst.ty);
-    if b.ty(inst.args[0]).bits() <= format.fraction + 1 {
-        return None;
-    }
-    let (converted, infinity) = (b.emit(inst.op, inst.ty, &inst.args), b.int(inst.ty, format.infinity()));
-    let raw = b.bitcast(converted, inst.ty.as_int());
-    let is_number = b.icmp_imm(IntCmp::Ne, raw, format.quiet_nan());
-    Some(b.select(is_number, converted, infinity))
-}
-
 /// Widens `half` to `float`.
 pub(super) fn from_half(cx: &Context, b: &mut Builder, x: Value) -> Value {
     let to = b.ty(x).with_lane(Type::F32);

@@ -13,6 +13,7 @@ mod divide;
 mod exact;
 mod format;
 mod functions;
+mod round_trips;
 
 pub(super) use format::Format;
 
@@ -25,14 +26,9 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
         if !func.values.values().any(|inst| inst.ty.is_float()) {
             return Ok(());
         }
-        let converted_back = convert::converted_back(func);
-        try_rewrite(func, |b, value, inst| {
-            let new = match converted_back.contains(value) && cx.native.has(inst.ty) {
-                true => convert::guard_rounding(b, inst),
-                false => lower(cx, b, inst)?,
-            };
-            Ok(new.map_or(Rewrite::Keep, Rewrite::Replace))
-        })
+        try_rewrite(func, |b, _, inst| Ok(lower(cx, b, inst)?.map_or(Rewrite::Keep, Rewrite::Replace)))?;
+        round_trips::run(func, config);
+        Ok(())
     })
 }
 
@@ -82,9 +78,6 @@ fn lower_native(cx: &mut Context, b: &mut Builder, inst: &Inst) -> Option<Value>
         }
         Op::Cast(Cast::FpTrunc) if inst.ty.bits() == 16 && b.ty(x).bits() == 64 => {
             Some(convert::to_half(cx, b, x))
-        }
-        Op::Cast(Cast::SiToFp | Cast::UiToFp) if cx.config.workarounds.guard_convert_to_float => {
-            convert::guard_rounding(b, inst)
         }
         _ => None,
     }
