@@ -155,6 +155,7 @@ files! {
     intrinsics "intrinsics.ll",
     merges "merges.cl",
     types "types.ll",
+    unrolling "unrolling.cl",
 }
 
 #[test]

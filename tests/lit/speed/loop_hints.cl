@@ -1,0 +1,15 @@
+// The source's hints reach the driver, and a loop that indexes a private array gets one.
+// RUN: %disasm %s | FileCheck %s
+kernel void hints(global int *x, int n) {
+  int kept[16];
+  // CHECK: OpLoopMerge {{.*}} Unroll
+  for (int i = 0; i < 16; i++) kept[i] = x[i * n];
+  // CHECK: OpLoopMerge {{.*}} DontUnroll
+#pragma unroll 1
+  for (int i = 0; i < 16; i++) x[i * n] += kept[15 - i];
+  // CHECK: OpLoopMerge {{.*}} Unroll
+#pragma unroll
+  for (int i = 0; i < 32; i++) x[i * n] ^= i;
+  // CHECK: OpLoopMerge {{.*}} None
+  for (int i = 0; i < 32; i++) x[i * n] *= i;
+}
