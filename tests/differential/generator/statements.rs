@@ -1,7 +1,7 @@
 //! Statements: assignments, memory operations and control flow.
 
 use super::Generator;
-use super::types::{Pointer, Space, UINT};
+use super::types::{Int, Pointer, Space, UINT};
 
 /// How deep statements nest. Each level has a loop counter.
 pub const LEVELS: u32 = 3;
@@ -40,7 +40,7 @@ impl Generator {
         }
         self.scope.budget = self.scope.budget.saturating_sub(1);
         let may_nest = nesting.level < LEVELS && self.scope.budget > 0;
-        let line = match self.rng.u32(..24) {
+        let line = match self.rng.u32(..27) {
             0..5 if may_nest => return self.compound(nesting),
             5 | 6 if !self.scope.labels.is_empty() => {
                 format!(
@@ -62,6 +62,8 @@ impl Generator {
             15 => self.walk(),
             16 if self.features.atomics => self.atomic(),
             17..20 => self.assignment(),
+            20 | 21 => self.run_of_accesses(),
+            22 => self.counted_loop(),
             _ => self.store(),
         };
         self.line(line);
@@ -188,6 +190,49 @@ impl Generator {
             }
             _ => format!("__builtin_memmove({to_start}, {from_start}, {length});"),
         }
+    }
+
+    /// Declares `p` and `q`, which may overlap, and gives their type and how many elements lie on each side.
+    fn two_pointers(&mut self) -> (String, Int, u32) {
+        let (to, spaces) = (self.stored_int(), [self.writable_space(), self.any_space()]);
+        let declarations = ["p", "q"].into_iter().zip(spaces).map(|(name, space)| {
+            let align = self.pick(&[to.size(), 16]);
+            format!("{space} {to} *{name} = ({space} {to} *){}; ", self.aligned(space, align, 1))
+        });
+        (declarations.collect(), to, 16 / to.size())
+    }
+
+    /// Accesses at fixed distances, which a compiler may merge, forward or reorder.
+    fn run_of_accesses(&mut self) -> String {
+        let (mut text, ty, reach) = self.two_pointers();
+        let (first, shift) = (self.pick(&[0, reach]), self.pick(&[0, 0, 1, reach]));
+        let mut order: Vec<u32> = (0..(2 * reach).min(4)).map(|at| (first + at) % (2 * reach)).collect();
+        if self.chance(30) {
+            self.rng.shuffle(&mut order);
+        }
+        let (mut stores, reads_first) = (String::new(), self.chance(50));
+        for at in order {
+            text += &format!("{ty} t{at} = q[{} - {reach}]; ", (at + shift) % (2 * reach));
+            let store =
+                format!("p[{at} - {reach}] {} t{at} ^ ({}){at}; ", self.pick(&["=", "=", "^="]), ty.lane());
+            *if reads_first { &mut stores } else { &mut text } += &store;
+        }
+        format!("{{ {text}{stores}}}")
+    }
+
+    /// A loop whose addresses are linear in its counter, or do not change.
+    fn counted_loop(&mut self) -> String {
+        let (pointers, ty, reach) = self.two_pointers();
+        let counter = self.pick(&["int", "int", "uint", "size_t", "uchar", "short"]);
+        let count = self.index(reach + 1, 0);
+        let header = match self.rng.u32(..3) {
+            0 => "k = end; k-- > 0;".into(),
+            step => format!("k = 0; k < end; k += {step}"),
+        };
+        let indices = ["k", "k", "(int)k - end", "-1 - (int)k", "0", &format!("2 * (int)k - {reach}")];
+        let (to, from, operator) = (self.pick(&indices), self.pick(&indices), self.pick(&["=", "^="]));
+        let body = format!("p[{to}] {operator} q[{from}] ^ ({})k;", ty.lane());
+        format!("{{ {pointers}int end = {count}; for ({counter} {header}) {body} }}")
     }
 
     /// A loop whose variable is a pointer.

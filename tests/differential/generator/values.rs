@@ -69,13 +69,14 @@ impl Generator {
         }
     }
 
-    /// An `int` in `0..count`.
+    /// A signed integer in `0..count`.
     pub fn index(&mut self, count: u32, depth: u32) -> String {
         if count == 1 || self.chance(self.features.constancy) {
             return self.rng.u32(..count).to_string();
         }
         let ty = self.standard_scalar().unsigned();
-        format!("((int)({} % {count}u))", self.value(ty, depth))
+        let signed = self.pick(&["int", "int", "int", "ptrdiff_t", "char"]);
+        format!("(({signed})({} % {count}u))", self.value(ty, depth))
     }
 
     pub fn condition(&mut self, depth: u32) -> String {

@@ -126,3 +126,18 @@ kernel void blocks(global uint *out, global uint *in) {
   uint (^const biased)(uint) = ^(uint x) { return x + bias + in[1]; };
   out[GID] = twice(biased(GID));
 }
+
+kernel void sentinels_and_tags(global uint *out, global uint *in) {
+  uint x = 1, y = 2, *table[] = {&x, 0, &y, (uint *)-4}, *p = table[in[GID] % 4];
+  uintptr_t tagged = (uintptr_t)(in[GID] & 4 ? &x : &y) | (in[GID] >> 4 & 3);
+  out[GID] = (p == (uint *)-4 ? 8 : p ? *p : 9) + 10 * *(uint *)(tagged & ~(uintptr_t)3) + 100 * (tagged & 3);
+}
+
+kernel void bump_allocator(global uint *out, global uint *in, global uint *b, constant uint *c, local uchar *l) {
+  local ushort *shorts = (local ushort *)(l + LID * 64);
+  local ulong *longs = (local ulong *)((uintptr_t)(shorts + 1 + in[GID] % 5) + 7 & ~(uintptr_t)7);
+  local ushort *local *slot = (local ushort *local *)(longs + 2);
+  *slot = shorts, *shorts = 7, longs[1] = in[GID];
+  BARRIER;
+  out[GID] = **slot + longs[1] + ((local uchar *)slot - l);
+}
