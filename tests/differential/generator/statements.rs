@@ -40,7 +40,7 @@ impl Generator {
         }
         self.scope.budget = self.scope.budget.saturating_sub(1);
         let may_nest = nesting.level < LEVELS && self.scope.budget > 0;
-        let line = match self.rng.u32(..27) {
+        let line = match self.rng.u32(..28) {
             0..5 if may_nest => return self.compound(nesting),
             5 | 6 if !self.scope.labels.is_empty() => {
                 format!(
@@ -63,7 +63,7 @@ impl Generator {
             16 if self.features.atomics => self.atomic(),
             17..20 => self.assignment(),
             20 | 21 => self.run_of_accesses(),
-            22 => self.counted_loop(),
+            22 | 23 => self.counted_loop(),
             _ => self.store(),
         };
         self.line(line);
@@ -195,11 +195,16 @@ impl Generator {
     /// Declares `p` and `q`, which may overlap, and gives their type and how many elements lie on each side.
     fn two_pointers(&mut self) -> (String, Int, u32) {
         let (to, spaces) = (self.stored_int(), [self.writable_space(), self.any_space()]);
+        let reach = self.pick(&[16, 32]);
         let declarations = ["p", "q"].into_iter().zip(spaces).map(|(name, space)| {
             let align = self.pick(&[to.size(), 16]);
-            format!("{space} {to} *{name} = ({space} {to} *){}; ", self.aligned(space, align, 1))
+            let middle = match reach {
+                16 => self.aligned(space, align, 1),
+                _ => format!("({} + 32)", self.arena(space)),
+            };
+            format!("{space} {to} *{name} = ({space} {to} *){middle}; ")
         });
-        (declarations.collect(), to, 16 / to.size())
+        (declarations.collect(), to, reach / to.size())
     }
 
     /// Accesses at fixed distances, which a compiler may merge, forward or reorder.
@@ -224,14 +229,18 @@ impl Generator {
     fn counted_loop(&mut self) -> String {
         let (pointers, ty, reach) = self.two_pointers();
         let counter = self.pick(&["int", "int", "uint", "size_t", "uchar", "short"]);
-        let count = self.index(reach + 1, 0);
+        let count = if self.chance(30) { reach.to_string() } else { self.index(reach + 1, 0) };
         let header = match self.rng.u32(..3) {
             0 => "k = end; k-- > 0;".into(),
             step => format!("k = 0; k < end; k += {step}"),
         };
         let indices = ["k", "k", "(int)k - end", "-1 - (int)k", "0", &format!("2 * (int)k - {reach}")];
         let (to, from, operator) = (self.pick(&indices), self.pick(&indices), self.pick(&["=", "^="]));
-        let body = format!("p[{to}] {operator} q[{from}] ^ ({})k;", ty.lane());
+        let body = match self.rng.u32(..4) {
+            0 => format!("hash = hash * 3 + q[{from}]{};", if ty.lanes > 1 { ".s0" } else { "" }),
+            1 => format!("p[{to}] = ({})(hash + k);", ty.lane()),
+            _ => format!("p[{to}] {operator} q[{from}] ^ ({})k;", ty.lane()),
+        };
         format!("{{ {pointers}int end = {count}; for ({counter} {header}) {body} }}")
     }
 
