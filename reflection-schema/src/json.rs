@@ -17,12 +17,19 @@ pub struct JsonError {
     pub message: String,
 }
 
-impl From<serde_json::Error> for JsonError {
-    fn from(error: serde_json::Error) -> Self {
+/// Parses all of `text`. A fault comes with the keys that lead to it.
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, JsonError> {
+    let placed = |keys: String, error: &serde_json::Error| {
         let (line, column, text) = (error.line(), error.column(), error.to_string());
-        let message = text.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&text);
-        Self { line: line.max(1), column: column.max(1), message: message.into() }
-    }
+        let cause = text.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&text);
+        let is_named = error.is_data() && keys != "." && !cause.starts_with("unknown field");
+        let message = if is_named { format!("`{keys}`: {cause}") } else { cause.into() };
+        JsonError { line: line.max(1), column: column.max(1), message }
+    };
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut reader)
+        .map_err(|error| placed(error.path().to_string(), error.inner()))?;
+    reader.end().map(|()| value).map_err(|error| placed(String::new(), &error))
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
@@ -43,7 +50,11 @@ pub fn parse_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result
     let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     let line_of = |at: usize| 1 + text[..at].matches('\n').count();
     if !text.trim_start().starts_with('{') {
-        let message = if text.trim().is_empty() { "the file is empty" } else { "expected a JSON object" };
+        let message = match text.trim_start().chars().next() {
+            None => "the file is empty",
+            Some('/' | '#') => "JSON has no comments",
+            Some(_) => "expected a JSON object",
+        };
         return Err(JsonError {
             line: line_of(text.len() - text.trim_start().len()),
             column: 1,
@@ -55,12 +66,12 @@ pub fn parse_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result
     struct Header {
         version: Option<u32>,
     }
-    let header: Header = serde_json::from_str(&text)?;
+    let header: Header = parse(&text)?;
     if let Some(version) = header.version.filter(|version| !(1..=newest).contains(version)) {
         let message = format!("format version {version} is unknown; this vulcl reads up to version {newest}");
         return Err(JsonError { line: line_of(text.find("\"version\"").unwrap_or(0)), column: 1, message });
     }
-    Ok(serde_json::from_str(&text)?)
+    parse(&text)
 }
 
 fn pretty(value: &impl serde::Serialize) -> String {

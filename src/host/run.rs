@@ -285,7 +285,7 @@ impl Step {
             let name = parameter.map(|parameter| parameter.name.clone()).filter(|name| !name.is_empty());
             let name = name.unwrap_or_else(|| format!("arg{ordinal}"));
             let place = format!("argument {ordinal} (`{name}`) of kernel `{}`", kernel.name);
-            let index = match file.buffers.0.iter().position(|buffer| buffer.0 == *text) {
+            let index = match file.buffers.0.iter().position(|buffer| buffer.0 == text.trim()) {
                 Some(index) => index,
                 None => match resolve(text, parameter, file).within(&place)? {
                     Resolved::Direct(arg) => {
@@ -335,8 +335,12 @@ enum Resolved {
 /// Reads an argument's text in the light of the parameter that it is for, unless the kernel does not use that.
 fn resolve(text: &str, parameter: Option<&Argument>, file: &LaunchFile) -> Result<Resolved> {
     let is_name = text.chars().all(|c| c.is_alphanumeric() || c == '_') && !file.buffers.0.is_empty();
-    let spec = syntax::parse(text, &file.folder)
-        .or_else(|error| if is_name { fail(format!("no buffer is named `{text}`")) } else { Err(error) })?;
+    let unknown = || {
+        let names: Vec<_> = file.buffers.0.iter().map(|buffer| buffer.0.as_str()).collect();
+        fail(format!("no buffer is named `{text}`; the buffers are {}", names.join(", ")))
+    };
+    let spec =
+        syntax::parse(text, &file.folder).or_else(|error| if is_name { unknown() } else { Err(error) })?;
     let kind = parameter.map(|parameter| parameter.kind);
     let is_pointer = matches!(
         kind,

@@ -168,11 +168,12 @@ fn take_word<'a>(text: &mut &'a str) -> &'a str {
 
 fn take_element(text: &mut &str, depth: u32) -> Result<Element> {
     const MAX_DEPTH: u32 = 64;
-    let name = take_word(text);
+    let (whole, name) = (*text, take_word(text));
+    let found = if name.is_empty() { whole } else { name };
     if !matches!(name, "" | "packed") || !take(text, '{') {
         let element = Type::from_name(name).as_ref().and_then(Element::reflected);
         return element.map_or_else(
-            || fail(format!("expected a type such as `int`, `float4` or `{{int,float}}`, not `{name}`")),
+            || fail(format!("expected a type such as `int`, `float4` or `{{int,float}}`, not `{found}`")),
             Ok,
         );
     }

@@ -1,4 +1,4 @@
-//! Damaged launch files, data files and modules get a message from `vulcl run`, never a panic or a signal.
+//! Damaged launch files, reflections, data files and modules get a message from `vulcl run`, never a panic or a signal.
 //! Set `VULCL_FUZZ_ROUNDS` for a longer run.
 
 use crate::Folder;
@@ -21,7 +21,7 @@ fn survive(folder: &Folder, name: &str, flags: &str, damage: impl Fn(&mut Rng, &
         let explained = output.status.code() == Some(1) && said.contains("error: ");
         assert!(
             (output.status.success() || explained) && !said.contains("panicked"),
-            "round {round}: {said}"
+            "round {round}: {output:?}"
         );
         refused += usize::from(explained);
     }
@@ -51,6 +51,24 @@ fn launch_files() {
         let at = random.choice(digits).unwrap();
         let piece = random.choice(PIECES.split(' ').collect::<Vec<_>>()).unwrap();
         text.splice(at..at + random.usize(..3), piece.bytes());
+    });
+}
+
+#[test]
+fn reflections() {
+    let folder = Folder::new().with("tests/formats");
+    let launch =
+        String::from_utf8(folder.read("launch-1.json")).unwrap().replace("sample.cl", "module-1.spv");
+    folder.write("l.json", launch.replace("[\"-cl-std=CL3.0\"]", "[]"));
+    survive(&folder, "reflection-1.json", "run l.json --reflection=reflection-1.json", |random, text| {
+        let numbers: Vec<_> =
+            (1..text.len()).filter(|&at| text[at - 1] == b' ' && text[at].is_ascii_digit()).collect();
+        let at = random.choice(numbers).unwrap();
+        let length = text[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        text.splice(
+            at..at + length,
+            random.choice(["0", "1", "3", "250", "70000", "4294967295"]).unwrap().bytes(),
+        );
     });
 }
 

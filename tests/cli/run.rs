@@ -171,7 +171,7 @@ fn a_fault_in_a_launch_file_has_its_line() {
     let folder = Folder::new();
     for (line, message) in [
         (r#""launches": [{"globl": [1]}]"#, "unknown field `globl`"),
-        (r#""launches": [{"global": "4"}]"#, "invalid type"),
+        (r#""launches": [{"global": "4"}]"#, "`launches[0].global`: invalid type"),
         (r#""launches": [{"args": [true]}]"#, "invalid type"),
         (r#""buffers": {"a": {"data": "int[1]", "prnt": true}}, "launches": []"#, "unknown field `prnt`"),
         (r#""buffers": {"a": "int[1]", "a": "int[2]"}, "launches": []"#, "two buffers named `a`"),
