@@ -6,6 +6,8 @@ use spirv::{BuiltIn, Decoration, Op};
 
 use crate::{Descriptor, ModuleError, binary};
 
+const MAX_BOUND: u32 = 0x3F_FFFF;
+
 /// The entry points, descriptors and built-in variables that a module declares.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,6 +53,10 @@ impl Interface {
                 },
                 _ => {}
             }
+        }
+        // A driver sizes its tables by the bound.
+        if words[binary::BOUND] > MAX_BOUND {
+            return damaged(format!("its id bound is past SPIR-V's limit of {MAX_BOUND}"));
         }
         if !has_memory_model {
             return damaged("it has no memory model; it may be cut short".into());

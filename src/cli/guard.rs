@@ -3,6 +3,7 @@
 
 use super::report::{Reporter, print_text};
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::process::ExitCode;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -19,6 +20,7 @@ struct LastWords(String, u8);
 static REPORTER: OnceLock<Reporter> = OnceLock::new();
 static ON_CRASH: Mutex<Option<(ErrorKind, LastWords)>> = Mutex::new(None);
 static ON_OVERFLOW: OnceLock<LastWords> = OnceLock::new();
+static ON_NO_MEMORY: OnceLock<LastWords> = OnceLock::new();
 /// An address near the top of the compiler's stack.
 static STACK_TOP: AtomicUsize = AtomicUsize::new(0);
 static COMPILING: AtomicBool = AtomicBool::new(false);
@@ -97,6 +99,21 @@ extern "C" fn on_llvm_error(reason: *const c_char) {
     crash();
 }
 
+/// Damaged bitcode asks for absurd amounts. There may be no memory to make a message with, so it is at hand.
+extern "C" fn on_no_memory(_: *mut c_void, _: *const c_char, _: bool) {
+    let is_reading = ON_CRASH.lock().is_ok_and(|slot| matches!(*slot, Some((ErrorKind::File, _))));
+    ON_NO_MEMORY.get().filter(|_| !is_reading).map_or_else(|| crash(), |words| words.exit())
+}
+
+unsafe extern "C" {
+    /// LLVM's C API lacks it.
+    #[link_name = "_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_"]
+    fn install_bad_alloc_error_handler(
+        handler: extern "C" fn(*mut c_void, *const c_char, bool),
+        data: *mut c_void,
+    );
+}
+
 fn with_handlers<T>(action: impl FnOnce() -> T) -> T {
     // SAFETY: a zeroed `sigaction` is valid, and Rust gives each of its threads a stack for signals.
     let old_actions = SIGNALS.map(|signal| unsafe {
@@ -114,10 +131,31 @@ fn with_handlers<T>(action: impl FnOnce() -> T) -> T {
     result
 }
 
-/// While `action` runs, a crash prints `message` as an error and exits with status 1.
-pub fn on_crash<T>(message: &str, action: impl FnOnce() -> T) -> T {
-    blame(Diagnostic::error(ErrorKind::File, message));
-    with_handlers(action)
+/// Runs `action` in a child process, and prints `message` as an error if a signal ends that. A handler would
+/// not do, as drivers block signals on their threads. There must be no second thread yet.
+pub fn on_crash(message: &str, action: impl FnOnce() -> ExitCode) -> ExitCode {
+    let mut status = 0;
+    // SAFETY: with one thread the child may do anything, and the other calls take plain values.
+    unsafe {
+        // A parent that ignores this signal would have us inherit that, and lose the child's status.
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        let child = libc::fork();
+        if child == 0 {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+        }
+        if child <= 0 {
+            return action();
+        }
+        if libc::waitpid(child, &mut status, 0) == child && libc::WIFEXITED(status) {
+            return ExitCode::from(libc::WEXITSTATUS(status) as u8);
+        }
+    }
+    let signal = libc::WTERMSIG(status);
+    let message = match SIGNALS.contains(&signal) {
+        true => message.into(),
+        false => format!("the run was ended by signal {signal}"),
+    };
+    Reporter::default().fail(&Diagnostic::error(ErrorKind::File, message).into())
 }
 
 fn resident_mib() -> Option<u64> {
@@ -154,6 +192,11 @@ pub fn run<T>(
         );
         LastWords::new(Diagnostic::error(ErrorKind::Limit, message))
     });
+    ON_NO_MEMORY.get_or_init(|| {
+        // SAFETY: the handler is a plain function, and this runs once.
+        unsafe { install_bad_alloc_error_handler(on_no_memory, null_mut()) };
+        LastWords::new(Diagnostic::error(ErrorKind::Limit, "there is not enough memory to compile this"))
+    });
     // A panic comes back as a diagnostic; only someone who asks for a backtrace wants more.
     let panic_hook = std::panic::take_hook();
     if std::env::var_os("RUST_BACKTRACE").is_none() {
@@ -172,10 +215,8 @@ pub fn run<T>(
     let _ = std::thread::Builder::new().spawn(move || watch_memory(max_memory_mib.into()));
 
     let mut process = Process { on_step: Some(on_step), skip_teardown: true, ..Process::default() };
-    let outer = ON_CRASH.lock().unwrap_or_else(PoisonError::into_inner).take();
     blame(Diagnostic::bug("options", "it crashed"));
     let result = with_handlers(|| build(&mut process));
-    *ON_CRASH.lock().unwrap_or_else(PoisonError::into_inner) = outer;
 
     COMPILING.store(false, Relaxed);
     std::panic::set_hook(panic_hook);

@@ -75,7 +75,19 @@ pub struct RunArgs {
 }
 
 pub fn run(args: &RunArgs) -> ExitCode {
-    super::finish(describe(args).and_then(|file| execute(args, &file)), 1)
+    let (program, file) = match describe(args).and_then(|file| Ok((Program::read(&file)?, file))) {
+        Ok(read) => read,
+        Err(failure) => return super::finish(Err(failure), 1),
+    };
+    let crashed = match program {
+        Program::Module(..) => {
+            "the Vulkan driver crashed; the module may be damaged (try spirv-val), or a kernel left its buffers"
+        }
+        Program::Source(_) => {
+            "the Vulkan driver crashed; if a kernel leaves its buffers, `-- --check=bounds` will show where"
+        }
+    };
+    crate::cli::on_crash(crashed, || super::finish(execute(args, &file, &program), 1))
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
@@ -171,26 +183,15 @@ fn starts_as_spirv(path: &Path) -> bool {
         && vulcl_reflection::words_from_bytes(&magic).is_ok()
 }
 
-fn execute(args: &RunArgs, file: &LaunchFile) -> Result<()> {
-    let program = Program::read(file)?;
+fn execute(args: &RunArgs, file: &LaunchFile, program: &Program) -> Result<()> {
     let mut options = DeviceOptions::default();
     (options.select, options.validate) = (args.device.clone(), args.validate);
-    let crashed = match program {
-        Program::Module(..) => {
-            "the Vulkan driver crashed; the module may be damaged (try spirv-val), or a kernel left its buffers"
-        }
-        Program::Source(_) => {
-            "the Vulkan driver crashed; if a kernel leaves its buffers, `-- --check=bounds` will show where"
-        }
-    };
-    crate::cli::on_crash(crashed, || {
-        let device = Device::open(&options)?;
-        let result = run_on(&device, args, file, &program);
-        match device.validation_errors().first() {
-            Some(error) => fail(format!("the validation layer reports: {error}")),
-            None => result,
-        }
-    })
+    let device = Device::open(&options)?;
+    let result = run_on(&device, args, file, program);
+    match device.validation_errors().first() {
+        Some(error) => fail(format!("the validation layer reports: {error}")),
+        None => result,
+    }
 }
 
 fn run_on(device: &Device, args: &RunArgs, file: &LaunchFile, program: &Program) -> Result<()> {

@@ -84,6 +84,10 @@ fn data_files() {
 #[test]
 fn modules() {
     let folder = Folder::new();
+    let mut module = folder.succeed("k.cl -o -");
+    module[15] = 0x7F;
+    folder.write("a.spv", module);
+    folder.fail("run a.spv int[1]", 1, "its id bound is past");
     folder.succeed("k.cl");
     survive(&folder, "a.spv", "run a.spv int[1]", flip_or_cut);
     folder.succeed("k.cl");

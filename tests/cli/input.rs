@@ -68,7 +68,7 @@ fn damaged_bitcode_never_gives_a_signal() {
         let output = common::pipe(&mut folder.command("--output-format=ll -o -"), &damaged);
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(
-            output.status.success() || output.status.code() == Some(1) && said.contains("error: "),
+            output.status.success() || output.status.code() == Some(1) && said.starts_with("error: "),
             "bit {bit}: {output:?}"
         );
     }
