@@ -108,7 +108,9 @@ pub(super) fn arguments(options: &Options, debug: DebugLevel, keep_names: bool) 
         (debug == DebugLevel::Lines, "-debug-info-kind=line-tables-only"),
         (debug == DebugLevel::Full, "-debug-info-kind=standalone"),
         (debug != DebugLevel::None, "-dwarf-version=5 -fdebug-compilation-dir=."),
-        (options.zero_init_private, "-ftrivial-auto-var-init=zero"),
+        (options.zero_init_private || !options.clspv, "-ftrivial-auto-var-init=zero"),
+        // Shipping kernels add to a `float sum;`, which LLVM would fold to NaN. In registers a zero is free.
+        (!options.zero_init_private && !options.clspv, "-ftrivial-auto-var-init-max-size=32"),
         (language.single_precision_constants, "-cl-single-precision-constant"),
         (language.no_signed_zeros, "-cl-no-signed-zeros"),
         (language.fast_relaxed_math, "-cl-fast-relaxed-math"),

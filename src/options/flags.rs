@@ -292,7 +292,7 @@ pub(super) struct DebugFlags {
     /// Zero local memory when a work-group starts
     #[arg(long)]
     pub zero_init_local: bool,
-    /// Leave uninitialised private variables undefined [default: on, but off under --compat]
+    /// Leave uninitialised private variables undefined; without --compat, those over 32 bytes [default: on, but off under --compat]
     #[arg(long)]
     pub no_zero_allocas: Option<bool>,
     /// Print the IR after a pass, or after `all`
