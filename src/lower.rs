@@ -1,5 +1,6 @@
 //! Everything after the front end: from a linked LLVM module to SPIR-V.
 
+use crate::llvm::view::View;
 use crate::producer::Produced;
 use crate::{builtins, import, optimize, producer};
 use inkwell::module::Module;
@@ -13,8 +14,14 @@ pub(crate) fn run(llvm: &Module<'_>, config: &Config, report: &mut Report) -> Re
     if config.debug == DebugLevel::Full {
         import::redeclare_aggregates(llvm);
     }
+    if config.zero_init_private {
+        optimize::undefined::zero_variables(View::new(llvm));
+    }
     report.time("builtins", || builtins::link(llvm, config)).map_err(one)?;
     report.dump(config, "builtins", || llvm.to_string());
+    if config.check_bounds {
+        optimize::undefined::keep_bad_accesses(View::new(llvm));
+    }
     report.time("optimize", || optimize::run(llvm, config)).map_err(one)?;
     report.dump(config, "optimize", || llvm.to_string());
     let mut module = report.time("import", || import::run(llvm, facts, config))?;

@@ -6,11 +6,13 @@
 #![forbid(unsafe_code)]
 
 pub mod analysis;
+mod bounds;
 pub mod config;
 mod copies;
 mod error;
 pub mod ir;
 pub mod legalize;
+mod limits;
 mod memory;
 pub mod pipeline;
 mod pointers;
@@ -18,6 +20,7 @@ pub mod resources;
 mod simplify;
 pub mod structurize;
 mod unroll;
+mod zero_local;
 
 pub use config::Config;
 pub use error::{CallSite, Error, ErrorData, ErrorKind, SourceLocation};

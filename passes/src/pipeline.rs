@@ -2,16 +2,21 @@
 
 use crate::ir::{Module, Stage, verify};
 use crate::{Config, Error};
-use crate::{copies, legalize, memory, pointers, resources, simplify, structurize, unroll};
+use crate::{
+    bounds, copies, legalize, limits, memory, pointers, resources, simplify, structurize, unroll, zero_local,
+};
 use std::time::{Duration, Instant};
 
 type Pass = fn(&mut Module, &Config) -> Result<(), Error>;
 
 /// Each pass, with the stage that the module is in once it has run.
 const PASSES: &[(&str, Pass, Stage)] = &[
+    ("limits", limits::run, Stage::Imported),
     ("copies", copies::run, Stage::Imported),
     ("shapes", legalize::shapes, Stage::Shaped),
     ("pointers", pointers::run, Stage::Rooted),
+    ("bounds", bounds::run, Stage::Rooted),
+    ("zero-local", zero_local::run, Stage::Rooted),
     ("simplify", simplify::run, Stage::Rooted),
     ("unroll", unroll::run, Stage::Rooted),
     ("resources", resources::run, Stage::Bound),

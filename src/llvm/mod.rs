@@ -2,5 +2,6 @@
 
 pub(crate) mod clang;
 pub(crate) mod declarations;
+pub(crate) mod insert;
 pub(crate) mod module;
 pub(crate) mod view;

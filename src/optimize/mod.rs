@@ -9,6 +9,7 @@ mod combine;
 mod images;
 mod inline;
 mod restrict;
+pub(crate) mod undefined;
 
 use crate::llvm::view::{View, run_passes};
 use inkwell::module::Module;
@@ -56,7 +57,8 @@ pub(crate) fn run(module: &Module<'_>, config: &Config) -> Result<(), Error> {
     restrict::weaken(view);
     passes(EARLY)?;
     inline::mark(view, config.opt_level);
-    if config.opt_level == OptLevel::O0 {
+    // The bounds check wants each access as it was written, with its own source line.
+    if config.opt_level == OptLevel::O0 || config.check_bounds {
         return passes(AS_WRITTEN);
     }
     passes(FOLDED)?;

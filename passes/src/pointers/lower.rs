@@ -4,8 +4,8 @@ use super::addresses::Addresses;
 use super::points_to::{Analysis, InstanceId};
 use super::sets::Set;
 use super::{admits, is_buffer_argument};
-use crate::Error;
 use crate::ir::*;
+use crate::{Config, Error};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -26,6 +26,7 @@ struct Lowering<'a> {
     addresses: &'a Addresses,
     copies: &'a FxHashMap<InstanceId, FuncId>,
     instance: InstanceId,
+    config: &'a Config,
     roots: SecondaryMap<Value, Set>,
     pointers: FxHashMap<Value, Pointer>,
     /// For each call with several results: each one's value or offset, and its tag.
@@ -40,6 +41,7 @@ pub(super) fn run(
     addresses: &Addresses,
     copies: &FxHashMap<InstanceId, FuncId>,
     instance: InstanceId,
+    config: &Config,
 ) {
     let id = copies[&instance];
     let mut own = EntitySet::new();
@@ -48,7 +50,7 @@ pub(super) fn run(
     let roots = analysis.instances[instance].roots.clone();
     let (pointers, results) = Default::default();
     let mut lowering =
-        Lowering { module, analysis, addresses, copies, instance, roots, pointers, results, own };
+        Lowering { module, analysis, addresses, copies, instance, config, roots, pointers, results, own };
     func.sort_blocks();
     let tagged = lowering.lower_params(&mut func);
     rewrite(&mut func, |b, value, inst| lowering.lower(b, value, inst));
@@ -247,7 +249,11 @@ impl Lowering<'_> {
         let (all, pointer) = (self.members(b.func, inst.args[0]), self.pointer(b.func, inst.args[0]));
         let writes = !matches!(inst.op, Op::Load { .. } | Op::Atomic(AtomicOp::Load, ..));
         let usable = |object: &Object| {
-            admits(space, object) && object.size != Some(0) && !(writes && object.space == Space::Constant)
+            // The bounds check reports an access through null, and then removes it.
+            if object.size == Some(0) {
+                return self.config.check_bounds;
+            }
+            admits(space, object) && !(writes && object.space == Space::Constant)
         };
         let roots: Vec<ObjectId> =
             all.iter().copied().filter(|&root| usable(&self.module.objects[root])).collect();

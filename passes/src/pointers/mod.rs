@@ -54,7 +54,7 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
     }
     // Callees come first, so a call finds its callee's new signature.
     for instance in instances {
-        lower::run(module, &mut analysis, &addresses, &copies, instance);
+        lower::run(module, &mut analysis, &addresses, &copies, instance, config);
     }
     Ok(())
 }

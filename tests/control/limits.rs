@@ -1,0 +1,1 @@
+//! Programs at and past the limits of docs/limits.md.
