@@ -39,6 +39,8 @@ impl FromStr for Compiler {
 pub struct Cost {
     pub processor_time: Duration,
     pub peak_bytes: u64,
+    /// What the compiler wrote to its standard error.
+    pub messages: String,
 }
 
 impl Compiler {
@@ -67,7 +69,7 @@ impl Compiler {
         let error = messages.lines().find(|line| line.contains("error")).unwrap_or_default();
         ensure!(used.status.success(), "{} {error}", used.status);
         let processor_time = used.rusage.utime + used.rusage.stime;
-        Ok(Cost { processor_time, peak_bytes: used.rusage.maxrss })
+        Ok(Cost { processor_time, peak_bytes: used.rusage.maxrss, messages })
     }
 }
 

@@ -10,6 +10,7 @@ mod opencl;
 mod packages;
 mod pipelines;
 mod prepare;
+mod scaling;
 mod table;
 mod vulkan;
 mod workloads;
@@ -70,6 +71,17 @@ enum Command {
         #[command(flatten)]
         only: Only,
     },
+    /// Measures what ten times the blocks, cases, kernels or pointer merges cost in vulcl's own passes
+    Scaling {
+        /// The vulcl to measure
+        #[arg(short, long, value_name = "NAME=COMMAND")]
+        compiler: Compiler,
+        /// The smaller size
+        #[arg(long, default_value_t = 500)]
+        size: usize,
+        #[command(flatten)]
+        only: Only,
+    },
 }
 
 #[derive(Args)]
@@ -106,6 +118,7 @@ fn execute(command: Command) -> Result<bool> {
             compile::run(&programs, &modules, &compilers.compilers, &only)
         }
         Command::Pipelines { modules, jobs, only } => pipelines::run(&modules, jobs, &only),
+        Command::Scaling { compiler, size, only } => scaling::run(&compiler, size, &only),
     }
 }
 

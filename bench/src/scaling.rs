@@ -1,0 +1,91 @@
+//! How the cost of our own passes grows with the size of a program.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::Only;
+use crate::compile::Compiler;
+use crate::table::{line, number};
+
+/// Ten times the size may cost this many times as much.
+const MOST_GROWTH: f64 = 15.0;
+const RUNS: usize = 3;
+/// The step of `--time-passes` with which our own passes begin.
+const FIRST_OWN: &str = "import";
+
+/// Makes a program with this many of something.
+type Program = fn(usize) -> String;
+
+const PROGRAMS: &[(&str, Program)] = &[
+    ("blocks: ifs", |n| kernel(n, "", |i| format!("if (p[{i}] > x) p[x] = x += {i};"), "")),
+    ("blocks: early exits", |n| kernel(n, "", |i| format!("if (p[{i}] > x) return; p[x] = x += {i};"), "")),
+    ("blocks: else if", |n| kernel(n, "", |i| format!("if (p[{i}] > x) p[x] = x += {i}; else "), "x++;")),
+    ("blocks: loops", |n| kernel(n, "", |i| format!("while (p[x] > {i}) x = p[x];"), "")),
+    ("blocks: exits from a loop", |n| {
+        kernel(n, "while (p[x]) {", |i| format!("if (p[{i}] > x) {{ p[x] = {i}; break; }} x = p[x];"), "}")
+    }),
+    ("blocks: tangled gotos", |n| {
+        let state = |i| format!("s{i}: x = p[x]; if (x < {i}) goto s{};", (i * 7 + 3) % n);
+        kernel(n, "", state, "")
+    }),
+    ("cases", |n| kernel(n, "switch (x) {", |i| format!("case {i}: p[x] = x = p[x] * {i}; break;"), "}")),
+    ("cases: falling through", |n| kernel(n, "switch (x) {", |i| format!("case {i}: x = p[x] + {i};"), "}")),
+    ("kernels", |n| {
+        let body = "local uint l[8]; l[x] = p[x]; barrier(CLK_LOCAL_MEM_FENCE); p[x] = l[y] +";
+        (0..n)
+            .map(|i| format!("kernel void k{i}(global uint *p, uint x, uint y) {{ {body} {i}; }}\n"))
+            .collect()
+    }),
+    ("pointer merges", |n| {
+        let merge = |i| format!("if (p[{i}] > x) {{ *r = x; r = {} + x; }} x += *r;", ["p", "q"][i % 2]);
+        kernel(n, "global uint *r = p;", merge, "")
+    }),
+    ("pointer merges: new objects", |n| {
+        let merge = |i| format!("{{ uint a[4] = {{x}}, b[4] = {{{i}}}; x = (p[{i}] ? a : b)[x]; }}");
+        kernel(n, "", merge, "")
+    }),
+];
+
+fn kernel(count: usize, before: &str, each: impl Fn(usize) -> String, after: &str) -> String {
+    let body = (0..count).map(each).collect::<Vec<_>>().join("\n");
+    format!("kernel void k(global uint *p, global uint *q, uint x) {{ {before}\n{body}\n{after} *q = x; }}")
+}
+
+/// Milliseconds in our passes, and the process's peak in mebibytes.
+fn measure(compiler: &Compiler, folder: &Path, program: &str) -> Result<[f64; 2]> {
+    let source = folder.join("program.cl");
+    std::fs::write(&source, program)?;
+    let mut least = [f64::INFINITY; 2];
+    for _ in 0..RUNS {
+        let cost =
+            compiler.compile(&source, &["--time-passes".into(), "-w".into()], &folder.join("out.spv"))?;
+        let steps = cost.messages.lines().filter_map(|line| line.split_once(" ms "));
+        let steps: Vec<(f64, &str)> =
+            steps.map(|(time, name)| Ok((time.trim().parse()?, name.trim()))).collect::<Result<_>>()?;
+        let (&(total, _), steps) = steps.split_last().context("--time-passes printed nothing")?;
+        let own: f64 = steps.iter().skip_while(|step| step.1 != FIRST_OWN).map(|step| step.0).sum();
+        // The steps are timed by the wall clock, which also counts what else the machine does.
+        let own = own * (cost.processor_time.as_secs_f64() * 1e3 / total).min(1.0);
+        least = [least[0].min(own), least[1].min(cost.peak_bytes as f64 / f64::from(1 << 20))];
+    }
+    Ok(least)
+}
+
+pub fn run(compiler: &Compiler, size: usize, only: &Only) -> Result<bool> {
+    let folder = tempfile::tempdir()?;
+    let mut is_linear = true;
+    println!();
+    let titles =
+        [format!("{size}, ms"), format!("{}, ms", 10 * size), "time ratio".into(), "memory ratio".into()];
+    line("Cost of ten times the size", titles);
+    for (name, program) in PROGRAMS.iter().filter(|(name, _)| only.keeps(name)) {
+        let [least, small, large] =
+            [1, size, 10 * size].map(|n| measure(compiler, folder.path(), &program(n)));
+        let (least, small, large) = (least.context(*name)?, small.context(*name)?, large.context(*name)?);
+        let ratios = [0, 1].map(|at| (large[at] - least[at]) / (small[at] - least[at]));
+        is_linear &= ratios.iter().all(|&ratio| ratio <= MOST_GROWTH);
+        line(name, [small[0], large[0], ratios[0], ratios[1]].map(Some).map(number));
+    }
+    Ok(is_linear)
+}
