@@ -25,8 +25,9 @@ use std::sync::OnceLock;
 use signature::Signature;
 use syntax::{LOOSE, replace_names, split_name, split_outside_brackets};
 
+/// With a dynamic denormal mode, LLVM turns no test of bits into a comparison, which may flush.
 const CLANG_FLAGS: &str = "-cc1 -triple spir-unknown-unknown -x cl -cl-std=CL3.0 -O2 -ffp-contract=off \
-    -fno-jump-tables -fno-builtin -relaxed-aliasing -discard-value-names -Wall";
+    -fdenormal-fp-math=dynamic -fno-jump-tables -fno-builtin -relaxed-aliasing -discard-value-names -Wall";
 
 /// Linkage, visibility and calling conventions, which the loader decides.
 const DROPPED_WORDS: [&str; 12] = [

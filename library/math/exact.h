@@ -80,9 +80,9 @@ BUILTIN T modf(T x, T *whole) {
 }
 
 HELPER T fraction(T x, T below_one) {
-  T rest = x - FLOOR(x);
-  if (__vulcl_finite_math()) return x == 0 && !__vulcl_relaxed_math() ? x : MIN(rest, below_one);
-  return x == 0 || ABS(x) == INF ? COPYSIGN((T)0, x) : rest > below_one ? below_one : rest;
+  T rest = MIN(x - FLOOR(x), below_one);
+  if (__vulcl_relaxed_math()) return rest;
+  return is_finite_nonzero(x) ? rest : magnitude_bits(x) == INFINITY_BITS ? COPYSIGN((T)0, x) : x;
 }
 
 BUILTIN T fract(T x, T *whole) {

@@ -33,7 +33,7 @@ fn lists(variable: &str, name: &str) -> Option<bool> {
 struct Build {
     variant: Variant,
     program: Program,
-    /// Whether the device flushes denormals in this program.
+    /// Whether the device may flush denormals in this program.
     flushes: bool,
 }
 
@@ -43,9 +43,16 @@ impl Build {
         calls.push(("product", "x * y"));
         let program = Program::build(format, variant, &calls);
         let denormal = Input { x: format.value(2), y: 1.5, ..Input::default() };
-        let flushes = program.run("product", &[denormal])[0].value == 0.0;
-        println!("{} {variant:?}: denormals are {}", format.name(), if flushes { "flushed" } else { "kept" });
-        assert!(!(flushes && variant.keeps_denormals(format)), "-denorm-preserve has no effect");
+        let flushed = program.run("product", &[denormal])[0].value == 0.0;
+        let asked = variant.keeps_denormals(format);
+        assert!(!(flushed && asked), "-denorm-preserve has no effect");
+        // OpenCL lets each operation on floats flush, and NVIDIA's driver does so in some only.
+        let flushes = flushed || format == Format::Float && !asked;
+        println!(
+            "{} {variant:?}: denormals {}",
+            format.name(),
+            if flushes { "may be flushed" } else { "are kept" }
+        );
         Self { variant, program, flushes }
     }
 }

@@ -67,6 +67,23 @@ fn llvm_intrinsics_reach_the_library() {
     table.check("");
 }
 
+/// LLVM turns these into floating-point operations, which a device may flush.
+#[test]
+fn masks_and_tests_of_bits_keep_denormals() {
+    let source = "kernel void test(global const float *in, global uint4 *out) {
+        float x = in[get_global_id(0)];
+        uint bits = as_uint(x);
+        out[get_global_id(0)] = (uint4)(bits & 0x7fffffff, bits ^ 0x80000000, bits | 0x80000000, !(bits & 0x7fffffff));
+        if (x > 2) out[0] = 0;
+    }";
+    let inputs = [1, 0x8000_0123_u32, 0x007f_ffff, 0x8000_0000, 0xff80_0001];
+    let expected = inputs.map(|x| [x & !(1 << 31), x ^ 1 << 31, x | 1 << 31, (x << 1 == 0).into()]);
+    let (input, output) =
+        (common::device().buffer(&inputs).unwrap(), common::device().zeroed::<u32>(20).unwrap());
+    common::load(source, "").launch("test", 5, args![&input, &output]).unwrap();
+    assert_eq!(output.read::<u32>().unwrap(), expected.concat());
+}
+
 #[test]
 fn arithmetic_is_as_written_unless_the_program_allows_more() {
     let source = "kernel void test(global float *p) {

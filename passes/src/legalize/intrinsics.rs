@@ -85,7 +85,7 @@ fn has_glsl(cx: &Context, ty: Type) -> bool {
 }
 
 /// `x` if `x cmp y`, else `y`.
-fn extreme(cx: &Context, b: &mut Builder, cmp: IntCmp, x: Value, y: Value) -> Value {
+pub(super) fn extreme(cx: &Context, b: &mut Builder, cmp: IntCmp, x: Value, y: Value) -> Value {
     if !has_glsl(cx, b.ty(x)) {
         let first = b.icmp(cmp, x, y);
         return b.select(first, x, y);

@@ -89,6 +89,8 @@ fn never_negative(func: &Function, x: Value) -> bool {
 
 pub(super) fn divide(cx: &mut Context, b: &mut Builder, inst: &Inst) -> Option<Value> {
     match accuracy(cx, inst, "divide") {
+        // A device may multiply by the reciprocal, which overflows `half` for the smallest divisors.
+        Accuracy::Native if inst.ty.bits() == 16 => Some(super::in_float(cx, b, inst)),
         Accuracy::Native => None,
         Accuracy::Loose => divide_loosely(cx, b, inst),
         Accuracy::Exact if inst.ty.bits() == 16 => Some(divide_halves(cx, b, inst.args[0], inst.args[1])),

@@ -24,6 +24,24 @@ pub(super) fn on_bits(cx: &Context, b: &mut Builder, inst: &Inst) -> Option<Valu
     Some(b.bitcast(raw, ty))
 }
 
+/// The bits of a negation or an absolute value, from those of its operand. LLVM writes integer masks of
+/// the sign so, but the instructions may flush a denormal or change a NaN.
+pub(super) fn bits_of_sign_change(b: &mut Builder, x: Value) -> Option<Value> {
+    let (mut operand, mut negated, mut absolute) = (x, false, false);
+    loop {
+        match b.func[operand].op {
+            Op::FNeg => negated ^= !absolute,
+            Op::Glsl(Glsl::FAbs) => absolute = true,
+            _ if operand == x => return None,
+            _ => break,
+        }
+        operand = b.func[operand].args[0];
+    }
+    let (raw, sign) = (b.bitcast(operand, b.ty(x).as_int()), Format::of(b.ty(x)).sign());
+    let raw = if absolute { b.binary_imm(BinOp::And, raw, sign - 1) } else { raw };
+    Some(if negated { b.binary_imm(BinOp::Xor, raw, sign) } else { raw })
+}
+
 pub(super) fn lower(cx: &Context, b: &mut Builder, intrinsic: Intrinsic, inst: &Inst) -> Option<Value> {
     let x = inst.args[0];
     let instruction =

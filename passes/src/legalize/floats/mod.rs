@@ -27,12 +27,15 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
             return Ok(());
         }
         try_rewrite(func, |b, _, inst| Ok(lower(cx, b, inst)?.map_or(Rewrite::Keep, Rewrite::Replace)))?;
-        round_trips::run(func, config);
+        round_trips::run(cx, func);
         Ok(())
     })
 }
 
 fn lower(cx: &mut Context, b: &mut Builder, inst: &Inst) -> Result<Option<Value>, Error> {
+    if inst.op == Op::Cast(Cast::Bitcast) && !inst.ty.is_float() {
+        return Ok(functions::bits_of_sign_change(b, inst.args[0]).map(|raw| b.bitcast(raw, inst.ty)));
+    }
     let computes = match inst.op {
         Op::Cast(cast) => cast != Cast::Bitcast,
         op => matches!(

@@ -5,8 +5,8 @@
 //! between the two, or after them.
 
 use super::Format;
-use crate::Config;
 use crate::ir::*;
+use crate::legalize::{Context, intrinsics};
 use spirv::GlslStd450Op as Glsl;
 
 /// The operands that an operation may give back unchanged, as far as a driver can tell.
@@ -35,7 +35,7 @@ fn sources(func: &Function, mut pending: Vec<Value>) -> EntitySet<Value> {
     found
 }
 
-pub(super) fn run(func: &mut Function, config: &Config) {
+pub(super) fn run(cx: &Context, func: &mut Function) {
     let converts =
         |value: Value| matches!(func[value].op, Op::Cast(Cast::FpTrunc | Cast::SiToFp | Cast::UiToFp));
     if !func.insts().any(converts) {
@@ -59,12 +59,12 @@ pub(super) fn run(func: &mut Function, config: &Config) {
 
     rewrite(func, |b, value, inst| {
         let result = match inst.op {
-            Op::Cast(Cast::FpTrunc) if widened.contains(value) => opaque(b, inst),
+            Op::Cast(Cast::FpTrunc) if widened.contains(value) => opaque(cx, b, inst),
             Op::Cast(Cast::SiToFp | Cast::UiToFp) => {
                 let rounds = b.ty(inst.args[0]).bits() > Format::of(inst.ty).fraction + 1;
-                if rounds && (converted.contains(value) || config.workarounds.guard_convert_to_float) {
-                    opaque(b, inst)
-                } else if !config.math.relaxed && was_float(b.func, inst.args[0]) {
+                if rounds && (converted.contains(value) || cx.config.workarounds.guard_convert_to_float) {
+                    opaque(cx, b, inst)
+                } else if !cx.config.math.relaxed && was_float(b.func, inst.args[0]) {
                     let (converted, zero) = (b.emit(inst.op, inst.ty, &inst.args), b.float(inst.ty, 0.0));
                     b.fadd(converted, zero)
                 } else {
@@ -82,11 +82,11 @@ fn was_float(func: &Function, integer: Value) -> bool {
     is_conversion(&integer) || passed_on(&func[integer]).iter().any(is_conversion)
 }
 
-/// The conversion, with one signalling NaN made quiet. A driver cannot know that it never comes up.
-fn opaque(b: &mut Builder, inst: &Inst) -> Value {
-    let format = Format::of(inst.ty);
-    let (converted, quiet) = (b.emit(inst.op, inst.ty, &inst.args), b.int(inst.ty, format.quiet_nan()));
+/// The conversion, with one NaN changed to another. NVIDIA's driver sees through a `select` that does so.
+fn opaque(cx: &Context, b: &mut Builder, inst: &Inst) -> Value {
+    let converted = b.emit(inst.op, inst.ty, &inst.args);
     let raw = b.bitcast(converted, inst.ty.as_int());
-    let differs = b.icmp_imm(IntCmp::Ne, raw, format.infinity() + 1);
-    b.select(differs, converted, quiet)
+    let most = b.int(b.ty(raw), 2 * Format::of(inst.ty).sign() - 2);
+    let capped = intrinsics::extreme(cx, b, IntCmp::Ult, raw, most);
+    b.bitcast(capped, inst.ty)
 }
