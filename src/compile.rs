@@ -8,10 +8,13 @@ use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::Duration;
-use vulcl_passes::Report;
+use vulcl_passes::{ErrorKind as Fault, Report};
 
 /// Clang recurses as deep as the source nests. Only the pages that it touches cost anything.
 pub const STACK_SIZE: usize = 512 << 20;
+
+/// A program with more LLVM instructions is not lowered twice just to place a warning or a limit.
+const LARGE_PROGRAM: usize = 50_000;
 
 /// A compiled program.
 #[derive(Clone, Debug)]
@@ -93,13 +96,15 @@ pub fn build(
         let running = running.map_err(|why| {
             Error::new(ErrorKind::Limit, format!("cannot start the compiler's thread: {why}"))
         })?;
-        running.join().unwrap_or_else(|panic| Err(panicked("diagnostics", &*panic).into()))
+        running
+            .join()
+            .unwrap_or_else(|panic| Err(Diagnostic::bug("diagnostics", panic_message(&*panic)).into()))
     })
 }
 
-fn panicked(step: &str, panic: &(dyn std::any::Any + Send)) -> Diagnostic {
+fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
     let text = panic.downcast_ref::<String>().map(String::as_str);
-    Diagnostic::bug(step, text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic"))
+    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic")
 }
 
 struct Job<'a> {
@@ -110,34 +115,49 @@ struct Job<'a> {
     skip_teardown: bool,
 }
 
+/// Line tables slow a compilation down, so only one that has something to say is repeated with them.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Compile,
+    /// Also find source lines and call chains.
+    Explain,
+    /// The same, but stop before lowering a large program.
+    ExplainCheaply,
+}
+
 /// One pass over the inputs.
 struct Attempt {
     artifact: Option<Artifact>,
     /// What came up before lowering.
     early: Vec<Diagnostic>,
-    late: Vec<Diagnostic>,
+    late: Vec<(Severity, vulcl_passes::Error)>,
     files: Files,
     /// Known only to an attempt that explains.
     reach: Option<Reach>,
     report: Report,
 }
 
+impl Attempt {
+    fn has_bug(&self) -> bool {
+        self.late.iter().any(|(_, error)| error.kind == Fault::Bug)
+    }
+}
+
 impl Job<'_> {
     fn run(&self, process: &mut Process) -> Result<Product, Error> {
-        let mut attempt = self.attempt(self.options, false);
+        let mut attempt = self.attempt(self.options, Purpose::Compile);
         if let Some(lenient) = self.with_missing_floats(&attempt) {
             attempt = self.forgive_unreached(attempt, &lenient);
-        } else if attempt.late.iter().any(|said| said.kind != ErrorKind::Bug) {
-            // Line tables slow a compilation down, so only one that has something to say pays for them.
-            let again = self.attempt(self.options, true);
-            let agrees = again.artifact.is_some() == attempt.artifact.is_some() && !again.late.is_empty();
-            if agrees && again.late.iter().all(|said| said.kind != ErrorKind::Bug) {
-                attempt.late = again.late;
-            }
+        } else if !attempt.late.is_empty() && !attempt.has_bug() {
+            self.find_places(&mut attempt);
         }
-        let Attempt { artifact, mut early, mut late, files, report, .. } = attempt;
+        let Attempt { artifact, mut early, late, files, reach, report } = attempt;
         (process.dumps, process.timings) = (report.dumps, report.timings);
-        early.append(&mut late);
+        let reach = reach.unwrap_or_default();
+        early.extend(late.iter().map(|&(severity, ref error)| Diagnostic {
+            severity,
+            ..explain(error, &files, &reach, report.current)
+        }));
         let inputs = self.sources.iter().filter(|source| source.on_disk).map(|source| source.name.clone());
         match artifact {
             Some(artifact) if early.iter().all(|said| said.severity == Severity::Warning) => Ok(Product {
@@ -147,6 +167,22 @@ impl Job<'_> {
             }),
             _ => Err(Error { diagnostics: early }),
         }
+    }
+
+    fn find_places(&self, attempt: &mut Attempt) {
+        let needs_line = |(severity, error): &(Severity, vulcl_passes::Error)| {
+            *severity == Severity::Error && error.location.is_none() && error.kind != Fault::Limit
+        };
+        let purpose =
+            if attempt.late.iter().any(needs_line) { Purpose::Explain } else { Purpose::ExplainCheaply };
+        let again = self.attempt(self.options, purpose);
+        if again.artifact.is_some() == attempt.artifact.is_some()
+            && !again.late.is_empty()
+            && !again.has_bug()
+        {
+            attempt.late = again.late;
+        }
+        attempt.reach = again.reach;
     }
 
     /// If Clang refused `double` or `half` because the target lacks it, options under which it would not.
@@ -167,7 +203,7 @@ impl Job<'_> {
 
     /// Clang refuses a type wherever it stands, but it is an error only where a kernel reaches it.
     fn forgive_unreached(&self, mut strict: Attempt, lenient: &Options) -> Attempt {
-        let again = self.attempt(lenient, true);
+        let again = self.attempt(lenient, Purpose::Explain);
         let (Some(reach), target) = (&again.reach, &self.options.target) else { return strict };
         // A program that tests for the type has now been told that it is there, and may mean something else.
         let tests = |bits| {
@@ -192,13 +228,13 @@ impl Job<'_> {
         }
         // Later steps would only complain of the type again.
         if again.report.current == "import" {
-            strict.late = again.late;
+            (strict.late, strict.reach, strict.files) = (again.late, again.reach, again.files);
         }
         strict
     }
 
-    /// `language` is what the front end follows. `explains` asks for source lines and call chains.
-    fn attempt(&self, language: &Options, explains: bool) -> Attempt {
+    /// `language` is what the front end follows.
+    fn attempt(&self, language: &Options, purpose: Purpose) -> Attempt {
         let mut attempt = Attempt {
             artifact: None,
             early: Vec::new(),
@@ -208,10 +244,12 @@ impl Job<'_> {
             report: Report::default(),
         };
         let context = ManuallyDrop::new(Context::create());
-        match catch_unwind(AssertUnwindSafe(|| self.steps(&context, language, explains, &mut attempt))) {
+        match catch_unwind(AssertUnwindSafe(|| self.steps(&context, language, purpose, &mut attempt))) {
             Ok(Ok(artifact)) => attempt.artifact = artifact,
             Ok(Err(error)) => attempt.early.extend(error.diagnostics),
-            Err(panic) => attempt.late.push(panicked(attempt.report.current, &*panic)),
+            Err(panic) => {
+                attempt.late.push((Severity::Error, vulcl_passes::Error::bug(panic_message(&*panic))))
+            }
         }
         if !self.skip_teardown || !attempt.late.is_empty() {
             drop(ManuallyDrop::into_inner(context));
@@ -229,11 +267,12 @@ impl Job<'_> {
         &self,
         context: &Context,
         language: &Options,
-        explains: bool,
+        purpose: Purpose,
         attempt: &mut Attempt,
     ) -> Result<Option<Artifact>, Error> {
         let Attempt { early, late, files, reach, report, .. } = attempt;
         let &Self { sources, options, .. } = self;
+        let explains = purpose != Purpose::Compile;
         // The bounds check reports source lines.
         let least = if explains || options.check_bounds { DebugLevel::Lines } else { DebugLevel::None };
         let debug = options.debug.max(least);
@@ -261,8 +300,11 @@ impl Job<'_> {
         }
 
         *reach = explains.then(|| Reach::of(&module));
-        let unknown = Reach::default();
-        let reach = reach.as_ref().unwrap_or(&unknown);
+        if purpose == Purpose::ExplainCheaply
+            && reach.as_ref().is_some_and(|reach| reach.size > LARGE_PROGRAM)
+        {
+            return Ok(None);
+        }
         let mut config = options.config();
         if options.debug == DebugLevel::Full {
             config.sources = files.sources();
@@ -272,12 +314,7 @@ impl Job<'_> {
         if options.warnings != Warnings::Ignore {
             let severity =
                 if options.warnings == Warnings::Deny { Severity::Error } else { Severity::Warning };
-            late.extend(
-                report
-                    .warnings
-                    .iter()
-                    .map(|warning| Diagnostic { severity, ..explain(warning, files, reach, "") }),
-            );
+            late.extend(report.warnings.drain(..).map(|warning| (severity, warning)));
         }
         match lowered {
             Ok(produced) => {
@@ -289,7 +326,7 @@ impl Job<'_> {
                 Ok(Some(Artifact::Spirv(words, Box::new(produced.reflection))))
             }
             Err(errors) => {
-                late.extend(errors.iter().map(|error| explain(error, files, reach, report.current)));
+                late.extend(errors.into_iter().map(|error| (Severity::Error, error)));
                 Ok(None)
             }
         }

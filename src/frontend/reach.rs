@@ -6,7 +6,7 @@
 use crate::llvm::module::place;
 use crate::llvm::view::{TypeKind, Val, ValueKind, View};
 use inkwell::module::Module;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::RangeInclusive;
 use vulcl_passes::{CallSite, SourceLocation};
 
@@ -17,6 +17,10 @@ const KERNEL_BODY: &str = "__clang_ocl_kern_imp_";
 #[derive(Default)]
 pub(crate) struct Reach {
     functions: Vec<Function>,
+    /// Where each variable outside the stack is first used.
+    variables: FxHashMap<String, SourceLocation>,
+    /// Their instructions.
+    pub size: usize,
     pub uses_half: bool,
     pub uses_double: bool,
 }
@@ -41,12 +45,18 @@ impl Reach {
             let (index, symbol, start) = (reach.functions.len(), function.name(), place(function));
             let mut places = Vec::new();
             for instruction in function.instructions() {
+                let at = place(instruction);
+                reach.size += 1;
                 for value in instruction.operands().chain([instruction]) {
+                    if let Some(at) =
+                        at.as_ref().filter(|_| value.kind() == ValueKind::LLVMGlobalVariableValueKind)
+                    {
+                        reach.variables.entry(value.name().into()).or_insert_with(|| at.clone());
+                    }
                     let kind = value.ty().lane().kind();
                     reach.uses_half |= kind == TypeKind::LLVMHalfTypeKind;
                     reach.uses_double |= kind == TypeKind::LLVMDoubleTypeKind;
                 }
-                let at = place(instruction);
                 let own = at.iter().zip(&start).find(|(at, start)| at.file == start.file);
                 places.extend(own.map(|(at, _)| (at.line, at.column)).filter(|at| at.1 != 0));
                 if let Some(callee) = instruction.callee()
@@ -63,6 +73,12 @@ impl Reach {
             reach.functions.push(Function { name, start, code, caller });
         }
         reach
+    }
+
+    /// Where the function of this name starts, or the variable is first used.
+    pub fn find(&self, name: &str) -> Option<&SourceLocation> {
+        let function = self.functions.iter().find(|function| function.name == name);
+        function.and_then(|function| function.start.as_ref()).or_else(|| self.variables.get(name))
     }
 
     /// The calls from a kernel to the function around this place, outermost first. `None` if no kernel

@@ -74,6 +74,21 @@ fn damaged_bitcode_never_gives_a_signal() {
     }
 }
 
+/// The epoch, which ends the first block, is how a later LLVM says that earlier ones cannot read it.
+#[test]
+fn bitcode_from_a_newer_llvm_is_named() {
+    let folder = Folder::new();
+    let bitcode = folder.succeed("k.cl --output-format=bc -o -");
+    let block_end = 12 + 4 * usize::from(bitcode[8]);
+    let said = (8 * (block_end - 8)..8 * block_end).rev().map(|bit| {
+        let mut newer = bitcode.clone();
+        newer[bit / 8] ^= 1 << (bit % 8);
+        String::from_utf8(common::pipe(&mut folder.command("--output-format=ll"), &newer).stderr).unwrap()
+    });
+    let said = { said }.find(|said| said.contains("epoch")).unwrap();
+    assert!(said.contains("from an LLVM newer than 22") && said.lines().count() == 1, "{said}");
+}
+
 #[test]
 fn deep_nesting_compiles_or_names_its_limit() {
     let folder = Folder::new();

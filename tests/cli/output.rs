@@ -1,7 +1,7 @@
 //! What is written, and what is left alone when writing fails.
 
 use crate::{Folder, common, expect_failure};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 #[test]
 fn a_failure_leaves_the_old_output() {
@@ -51,4 +51,22 @@ fn the_dependency_file_lists_each_file_once() {
     let rule = String::from_utf8(folder.read("m.spv.d")).unwrap();
     assert_eq!(rule, "m.spv: \\\n  m.cl \\\n  inc/a\\ $$b\\#.h\n");
     assert_eq!(folder.succeed("k.cl -MF - -MT all"), b"all: \\\n  k.cl\n");
+}
+
+#[test]
+fn a_crash_is_owned_up_to_and_leaves_the_old_output() {
+    let folder = Folder::new();
+    folder.write("a.spv", "old");
+    folder.write("waits.cl", "#include \"pipe.h\"");
+    assert!(Command::new("mkfifo").arg(folder.path("pipe.h")).status().unwrap().success());
+    let compiler = folder.command("waits.cl").stderr(Stdio::piped()).spawn().unwrap();
+    // This returns once Clang has come to the header.
+    let _header = std::fs::File::create(folder.path("pipe.h")).unwrap();
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -SEGV {}", compiler.id())]).status().unwrap().success()
+    );
+    let output = compiler.wait_with_output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.contains("a fault in vulcl, in 'clang'") && said.contains("please report"), "{said}");
+    assert_eq!((output.status.code(), folder.read("a.spv")), (Some(70), b"old".into()));
 }
