@@ -8,10 +8,11 @@ use std::ffi::OsString;
 
 /// Unoptimised IR that is fit to optimise. There is no type-based alias analysis, since real kernels
 /// pun types freely, and no lifetime markers, whose clean-up blocks tangle the control flow.
+/// A device may flush denormals, so a test of a float's bits must not become a comparison.
 const CODE_GENERATION: &str = "-O2 -disable-llvm-passes -relaxed-aliasing -disable-lifetime-markers -fno-builtin \
     -fno-jump-tables -ffp-contract=fast-honor-pragmas -cl-kernel-arg-info -fno-ident -fno-verbose-asm \
     -finclude-default-header -fdeclare-opencl-builtins -nostdsysteminc -nobuiltininc \
-    -ferror-limit 50 -fmacro-backtrace-limit=6 -fbracket-depth 2048";
+    -fdenormal-fp-math=dynamic -ferror-limit 50 -fmacro-backtrace-limit=6 -fbracket-depth 2048";
 
 /// Errors by default in today's Clang, but shipping kernels were written for drivers that only warn.
 const FORGIVEN: &str = "implicit-int int-conversion incompatible-pointer-types return-mismatch";

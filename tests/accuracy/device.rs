@@ -35,6 +35,12 @@ impl Variant {
     pub const ALL: [Self; 7] =
         [Self::Default, Self::Device, Self::Modest, Self::Strict, Self::Finite, Self::Relaxed, Self::Clspv];
 
+    /// Whether the variant assumes a fused `fma`, and the test driver is known to lack one.
+    pub fn is_skipped(self) -> bool {
+        matches!(self, Self::Default | Self::Finite | Self::Relaxed)
+            && common::skip_on_old_driver("a fused fma")
+    }
+
     /// Whether the options tell the device to keep this type's denormals.
     pub fn keeps_denormals(self, format: Format) -> bool {
         self == Self::Strict && device().target().unwrap().denorm_preserve.has(format.width())

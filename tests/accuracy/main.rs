@@ -97,6 +97,7 @@ fn sweep(format: Format, usual_variants: &[Variant]) {
     let variants = Variant::ALL.into_iter().filter(|variant| {
         lists("VULCL_ACCURACY_VARIANTS", &format!("{variant:?}")).unwrap_or(usual_variants.contains(variant))
     });
+    let variants = variants.filter(|variant| !variant.is_skipped());
     let builds: Vec<_> = variants.map(|variant| Build::new(format, variant, &functions)).collect();
 
     let (queue, results) = (Mutex::new(functions.into_iter()), Mutex::new(Vec::new()));

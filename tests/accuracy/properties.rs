@@ -12,7 +12,7 @@ fn sines_and_cosines_never_exceed_one() {
     for (format, spacing) in [(Format::Float, 1), (Format::Double, 9001)] {
         let peak = (-8000..8000).map(|steps| format.step(FRAC_PI_2, steps * spacing));
         let inputs: Vec<_> = peak.map(|x| Input { x, ..Input::default() }).collect();
-        for variant in [Variant::Default, Variant::Modest] {
+        for variant in [Variant::Device, Variant::Modest] {
             let program =
                 Program::build(format, variant, &[("peak", "(second = cos(x - (T)M_PI_2), sin(x))")]);
             let outputs = program.run("peak", &inputs);
@@ -43,7 +43,7 @@ fn whole_results_are_exact() {
             + "0";
     let inputs: Vec<_> = (0..cases.len()).map(|i| Input { x: 2.0, y: i as f64, z: 0.0, n: 3 }).collect();
     for format in [Format::Float, Format::Double] {
-        let outputs = Program::build(format, Variant::Default, &[("whole", &call)]).run("whole", &inputs);
+        let outputs = Program::build(format, Variant::Device, &[("whole", &call)]).run("whole", &inputs);
         for ((call, expected), output) in cases.iter().zip(outputs) {
             assert_eq!(output.value, *expected, "{call} of {format:?}");
         }

@@ -100,6 +100,9 @@ impl Checks {
 
 #[test]
 fn work_group_collectives_at_any_size() {
+    if crate::common::skip_on_old_driver("consistent sub-groups in two dimensions") {
+        return;
+    }
     for size in [[1, 1], [7, 3], [300, 2]] {
         let (mut checks, count) = (Checks::default(), size[0] * size[1]);
         for (index, ty) in all_types().filter(|ty| ty.bits > 16 || ty.is_float()).enumerate() {
@@ -154,6 +157,9 @@ fn sub_group_arithmetic_native_and_emulated() {
 
 #[test]
 fn sub_group_shuffles_votes_and_ballots() {
+    if crate::common::skip_on_old_driver("the means to run this kernel without a crash") {
+        return;
+    }
     let mut checks = Checks::default();
     type Source = fn(&Item<'_>) -> usize;
     let moves: [(&str, Source); 8] = [

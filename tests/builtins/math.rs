@@ -74,7 +74,8 @@ fn masks_and_tests_of_bits_keep_denormals() {
         float x = in[get_global_id(0)];
         uint bits = as_uint(x);
         out[get_global_id(0)] = (uint4)(bits & 0x7fffffff, bits ^ 0x80000000, bits | 0x80000000, !(bits & 0x7fffffff));
-        if (x > 2) out[0] = 0;
+        // The conversion to double brings in LLVM's instruction combiner.
+        if (x * 0.1 > 2) out[0] = 0;
     }";
     let inputs = [1, 0x8000_0123_u32, 0x007f_ffff, 0x8000_0000, 0xff80_0001];
     let expected = inputs.map(|x| [x & !(1 << 31), x ^ 1 << 31, x | 1 << 31, (x << 1 == 0).into()]);

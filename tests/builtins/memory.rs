@@ -45,6 +45,9 @@ fn legacy_atomics_lose_no_update() {
 
 #[test]
 fn c11_and_float_atomics_lose_no_update() {
+    if crate::common::skip_on_old_driver("compare-exchange loops that run to their end") {
+        return;
+    }
     let body = "
         #define AT(T, n) ((volatile global atomic_##T *)(out + n))
         atomic_fetch_add(AT(float, 0), 0.5f);
