@@ -6,6 +6,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
+#include "clang/AST/GlobalDecl.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -155,6 +156,7 @@ struct Generator : MultiplexConsumer {
   bool prune;
   std::vector<FunctionDecl *> held;
   llvm::DenseSet<const FunctionDecl *> needed;
+  llvm::SetVector<const FunctionDecl *> queries;
   std::vector<const Stmt *> work;
 
   Generator(const Job &job, CodeGenerator *generator, std::unique_ptr<llvm::Module> &result, bool prune)
@@ -162,8 +164,12 @@ struct Generator : MultiplexConsumer {
         prune(prune) {}
 
   void need(const FunctionDecl *function) {
-    if ((function = function->getDefinition()) && needed.insert(function).second)
-      work.push_back(function->getBody());
+    if (const FunctionDecl *definition = function->getDefinition()) {
+      if (needed.insert(definition).second)
+        work.push_back(definition->getBody());
+    } else if (function->isImplicit() && function->getIdentifier() && function->getName().starts_with("get_")) {
+      queries.insert(function);
+    }
   }
 
   void findNeeded() {
@@ -184,6 +190,16 @@ struct Generator : MultiplexConsumer {
       }
       work.insert(work.end(), statement->child_begin(), statement->child_end());
     }
+  }
+
+  // The host ABI depends on the work-item functions that any visible function calls, reached or not.
+  void declareQueries() {
+    for (FunctionDecl *function : held)
+      if (function->isExternallyVisible())
+        need(function);
+    findNeeded();
+    for (const FunctionDecl *query : queries)
+      generator.GetAddrOfGlobal(GlobalDecl(query), false);
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
@@ -262,6 +278,8 @@ struct Generator : MultiplexConsumer {
       if (!prune || needed.contains(function))
         generator.HandleTopLevelDecl(DeclGroupRef(function));
     }
+    if (prune)
+      declareQueries();
     generator.HandleTranslationUnit(ast);
     if (!generator.GetModule())
       return;

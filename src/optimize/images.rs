@@ -13,13 +13,15 @@ const NOTHING: u64 = 0;
 const READS_IMAGES: u64 = 1 << 2;
 const WRITES_IMAGES: u64 = 3 << 2;
 
+const LITERAL_SAMPLER: &str = "__translate_sampler_initializer";
+
 fn effects(symbol: &str) -> Option<u64> {
     let family = symbol.contains("ocl_image").then(|| base_name(symbol).split_once("_image")).flatten();
     match family {
         Some(("write", _)) => Some(WRITES_IMAGES),
         Some(("read", _)) if symbol.contains("_rw") => Some(READS_IMAGES),
         Some(("read" | "get", _)) => Some(NOTHING),
-        _ => (symbol == "__translate_sampler_initializer").then_some(NOTHING),
+        _ => (symbol == LITERAL_SAMPLER).then_some(NOTHING),
     }
 }
 
@@ -33,7 +35,10 @@ pub(super) fn describe(module: &Module<'_>) {
             module.get_context().create_enum_attribute(memory, effects),
         );
         declaration.add_function_attribute("nounwind");
-        declaration.add_function_attribute("willreturn");
+        // This way LLVM never drops a literal sampler, which has a binding even if nothing reads through it.
+        if symbol != LITERAL_SAMPLER {
+            declaration.add_function_attribute("willreturn");
+        }
         for site in declaration.users().filter(|user| user.callee() == Some(declaration)).chain([declaration])
         {
             site.remove_attribute(None, "convergent");

@@ -1,6 +1,6 @@
 //! Gives each kernel argument its binding, specialisation constant or offset.
 
-use super::declarations::describe;
+use super::declarations::{describe, is_long_vector};
 use super::descriptors::{ArgumentSet, Sets, descriptor};
 use super::places::{Home, Places, add_block};
 use super::pods::{Cluster, Pod, PodHome};
@@ -22,8 +22,24 @@ pub fn bind(
 ) -> Vec<Vec<Argument>> {
     let kernels = module.kernels.clone();
     let mut binder = Binder { module, config, sets, spec_ids, places, set: ArgumentSet::default() };
-    let each = kernels.iter().zip(&usage.kernels).zip(clusters);
-    each.map(|((kernel, uses), cluster)| binder.kernel(kernel, uses, cluster)).collect()
+    let mut arguments = vec![Vec::new(); kernels.len()];
+    for at in numbering_order(&kernels) {
+        arguments[at] = binder.kernel(&kernels[at], &usage.kernels[at], &clusters[at]);
+    }
+    arguments
+}
+
+/// The order in which clspv's passes leave kernels, and so the one in which they take their numbers: those
+/// with an image come last, and within each half those with a long vector by value come first, backwards.
+fn numbering_order(kernels: &[Kernel]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..kernels.len()).collect();
+    order.sort_by_key(|&at| {
+        let args = &kernels[at].args;
+        let has_image = args.iter().any(|arg| matches!(arg.kind, ArgKind::Image(_)));
+        let has_long_vector = args.iter().any(is_long_vector);
+        (has_image, if has_long_vector { -(at as isize) - 1 } else { at as isize })
+    });
+    order
 }
 
 struct Binder<'a> {

@@ -27,6 +27,12 @@ fn type_of(info: &ArgInfo) -> Option<Type> {
     }
 }
 
+/// Whether it is a vector of 8 or 16 elements, passed by value.
+pub fn is_long_vector(arg: &KernelArg) -> bool {
+    let lengths = ["ext_vector_type(8)", "ext_vector_type(16)"];
+    matches!(arg.kind, ArgKind::Value(_)) && lengths.iter().any(|length| arg.info.base_type.contains(length))
+}
+
 fn declaration(arg: &KernelArg) -> ArgumentInfo {
     let space = match (&arg.kind, arg.info.space) {
         (ArgKind::Value(_) | ArgKind::Sampler, _) => AddressSpace::Private,

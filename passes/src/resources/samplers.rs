@@ -114,13 +114,18 @@ fn normalized_coordinates(
     b.construct(&lanes)
 }
 
-/// One binding for each distinct value, the one that is first used last taking binding 0, as in clspv.
+/// One binding for each distinct value, the one that is first used last taking binding 0. As in clspv, a value
+/// that is only passed around has one too, and so moves the arguments to the next set.
 pub fn bind_literals(module: &mut Module, usage: &Usage, sets: &mut Sets) {
     let mask_of = |id: &ObjectId| match module.objects[*id].origin {
         Origin::LiteralSampler(mask) => Some((*id, mask)),
         _ => None,
     };
-    let literals: Vec<_> = usage.objects.iter().filter_map(mask_of).collect();
+    let used: Vec<_> = usage.objects.iter().filter_map(mask_of).collect();
+    // The normalised copy stands for its original.
+    let is_idle = |mask: u32| used.iter().all(|&(_, other)| other != mask && other != mask | NORMALIZED);
+    let idle = module.objects.keys().filter_map(|id| mask_of(&id)).filter(|&(_, mask)| is_idle(mask));
+    let literals: Vec<_> = idle.chain(used.iter().copied()).collect();
     if literals.is_empty() {
         return;
     }
