@@ -18,6 +18,7 @@ pub mod pipeline;
 mod pointers;
 pub mod resources;
 mod simplify;
+mod spill;
 pub mod structurize;
 mod unroll;
 mod zero_local;

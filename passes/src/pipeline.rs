@@ -3,7 +3,8 @@
 use crate::ir::{Module, Stage, verify};
 use crate::{Config, Error};
 use crate::{
-    bounds, copies, legalize, limits, memory, pointers, resources, simplify, structurize, unroll, zero_local,
+    bounds, copies, legalize, limits, memory, pointers, resources, simplify, spill, structurize, unroll,
+    zero_local,
 };
 use std::time::{Duration, Instant};
 
@@ -19,6 +20,7 @@ const PASSES: &[(&str, Pass, Stage)] = &[
     ("zero-local", zero_local::run, Stage::Rooted),
     ("simplify", simplify::run, Stage::Rooted),
     ("unroll", unroll::run, Stage::Rooted),
+    ("spill", spill::run, Stage::Rooted),
     ("resources", resources::run, Stage::Bound),
     ("fold", simplify::run, Stage::Bound),
     ("merge", memory::merge::run, Stage::Bound),

@@ -13,6 +13,8 @@ use vulcl_passes::ir::{
 
 /// A buffer starts on a multiple of the largest built-in type's size.
 const BUFFER_ALIGN: u32 = 128;
+/// The most bytes in an argument that is passed by value.
+const MAX_VALUE_SIZE: u64 = 1 << 20;
 
 impl<'m> Body<'_, 'm> {
     pub(super) fn bind_kernel_arguments(&mut self, kernel: Val<'m>, restrict: &[bool]) -> Result<(), Error> {
@@ -88,6 +90,14 @@ impl<'m> Body<'_, 'm> {
             Ok(Scalar::Ptr(space)) if by_value.is_none() => space,
             _ => {
                 let ty = by_value.unwrap_or(param.ty());
+                if view.size_of(ty) > MAX_VALUE_SIZE {
+                    let (name, size) = (&object.name, view.size_of(ty));
+                    let message =
+                        format!("the argument `{name}` has {size} bytes, and the limit is {MAX_VALUE_SIZE}");
+                    return Err(
+                        Error::limit(message).with_help("pass a `global` or `constant` pointer to it")
+                    );
+                }
                 let mut layout = value_layout(view, ty);
                 layout.align = layout.align.max(kernel.param_align(index).unwrap_or(1));
                 (object.size, object.align) = (Some(layout.size.into()), layout.align);

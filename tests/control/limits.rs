@@ -1,1 +1,79 @@
 //! Programs at and past the limits of docs/limits.md.
+
+use crate::common::{compile, device, load, try_compile};
+use crate::{GROUP, run};
+use vulcl_runtime::args;
+
+fn kernel(body: &str) -> String {
+    format!("kernel void k(global uint *p) {{ uint id = get_local_id(0), x = p[id]; {body} p[id] = x; }}")
+}
+
+fn repeat(count: u32, each: impl Fn(u32) -> String) -> String {
+    (0..count).map(each).collect()
+}
+
+/// A kernel that makes 2 to the power `depth` calls, and adds as much.
+fn call_tree(depth: u32) -> String {
+    let level = |i| format!("uint f{}(global uint *p) {{ f{i}(p); return f{i}(p); }}\n", i + 1);
+    let leaf = "uint f0(global uint *p) { return atomic_inc(p) + 1; }";
+    format!("{leaf}{}{}", repeat(depth, level), kernel(&format!("x = f{depth}(p + id);")))
+}
+
+#[test]
+fn each_refusal_names_its_limit() {
+    let doubling = repeat(26, |i| format!("typedef struct {{ S{i} a, b; }} S{};", i + 1));
+    for (source, limit) in [
+        (call_tree(40), "instructions after inlining, and the limit is 100000000"),
+        (kernel("uint a[1 << 28]; a[x] = 1; x = a[id];"), "private memory, and the limit is 16777216"),
+        (kernel("local uint a[1 << 28]; a[x] = 1; x = a[id];"), "local memory, and the limit is 16777216"),
+        (kernel(&("while (p[x]) { p[x]--;".repeat(1024) + &"p[x]++; }".repeat(1024))), "1023 levels"),
+        (format!("typedef int S0; {doubling} kernel void k(S26 s) {{}}"), "and the limit is 1048576"),
+    ] {
+        let error = try_compile(&source, "-w").map(drop).unwrap_err();
+        assert!(error.contains("exit status: 1") && error.contains(limit), "{limit}: {error}");
+    }
+}
+
+#[test]
+fn a_doubling_call_tree_stays_small() {
+    assert!(compile(call_tree(22), "").len() < 1 << 20);
+    assert_eq!(run(&load(call_tree(6), ""), "k", &[1; GROUP as usize]), [65; GROUP as usize]);
+}
+
+#[test]
+fn a_table_of_megabytes_runs() {
+    // A string is the quickest for Clang to read.
+    let text = repeat(300_000, |i| format!("{:010}", i.wrapping_mul(2_654_435_761)));
+    let source = format!("constant char table[] = \"{text}\"; {}", kernel("x = table[x];"));
+    let places: Vec<u32> = (0..GROUP).map(|i| 2_999_999 - i * 96_001).collect();
+    let expected: Vec<u32> = places.iter().map(|&at| text.as_bytes()[at as usize].into()).collect();
+    assert_eq!(run(&load(&source, ""), "k", &places), expected);
+}
+
+#[test]
+fn clvk_gets_no_more_constant_data_than_it_reads() {
+    let flags = "--compat=clspv -module-constants-in-storage-buffer";
+    for (words, buffers) in [(32_000, 1), (70_000, 0)] {
+        let source = format!("constant uint table[{words}] = {{1, 2}}; {}", kernel("x = table[x];"));
+        assert_eq!(device().load(&compile(source, flags)).unwrap().reflection().data.len(), buffers);
+    }
+}
+
+#[test]
+fn a_function_may_have_more_parameters_than_spirv_allows() {
+    let types = ["uint", "ulong2", "uchar", "float", "bool", "short3"];
+    let ty = |i: u32| types[i as usize % types.len()];
+    let last_lane = |i| ["", ".y", "", "", "", ".z"][i as usize % types.len()];
+    let source = format!(
+        "__attribute__((noinline)) uint f({} uint sum) {{ {} return sum; }}
+        kernel void k(global uint *p, uint x) {{ p[0] = f({} x); }}",
+        repeat(300, |i| format!("{} a{i},", ty(i))),
+        repeat(300, |i| format!("sum = sum * 3 + (uint)a{i}{};", last_lane(i))),
+        repeat(300, |i| format!("({})((x + {i}) % 5),", ty(i))),
+    );
+    let argument = |i: u32| if ty(i) == "bool" { ((7 + i) % 5).min(1) } else { (7 + i) % 5 };
+    let expected = (0..300).fold(7u32, |sum, i| sum.wrapping_mul(3).wrapping_add(argument(i)));
+    let result = device().buffer(&[0u32]).unwrap();
+    load(source, "").launch("k", 1, args![&result, 7u32]).unwrap();
+    assert_eq!(result.read::<u32>().unwrap(), [expected]);
+}

@@ -7,10 +7,12 @@ use super::usage::Usage;
 use crate::Config;
 use crate::ir::*;
 use rustc_hash::FxHashMap;
-use vulcl_reflection::{BufferBinding, DataKind, ModuleData, PrintfFormat};
+use vulcl_reflection::{BufferBinding, DataKind, MAX_EMBEDDED_DATA, ModuleData, PrintfFormat};
 
 /// clvk builds no module with more descriptor sets.
 const CLVK_MAX_SETS: u32 = 3;
+/// In bytes. Drivers take minutes over much larger tables inside a module.
+const MAX_INLINE_CONSTANTS: usize = 64 << 10;
 
 pub struct ModuleBuffers {
     constants: Option<Buffer>,
@@ -34,12 +36,16 @@ impl ModuleBuffers {
         usage: &Usage,
         records: Option<Records>,
     ) -> ModuleBuffers {
-        let in_buffer = config.abi.module_constants_in_storage_buffer;
+        let belongs_in_buffer = |constants: &Buffer| match (constants.bytes.len(), config.clvk_capabilities) {
+            // clvk reads one instruction's worth of data, and would take the rest for another buffer.
+            (size, true) => config.abi.module_constants_in_storage_buffer && size <= MAX_EMBEDDED_DATA,
+            (size, false) => config.abi.module_constants_in_storage_buffer || size > MAX_INLINE_CONSTANTS,
+        };
         let printf = |Records { object, formats }| {
             (Buffer { members: vec![(object, 0)], ..Buffer::default() }, formats)
         };
         ModuleBuffers {
-            constants: if in_buffer { Buffer::pack(module, usage, Space::Constant) } else { None },
+            constants: Buffer::pack(module, usage, Space::Constant).filter(belongs_in_buffer),
             variables: Buffer::pack(module, usage, Space::Global),
             printf: records.map(printf),
         }
