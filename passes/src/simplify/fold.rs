@@ -1,6 +1,6 @@
 //! Rewrites one instruction from what its operands are. Floating-point arithmetic is only evaluated.
 
-use super::evaluate;
+use super::{evaluate, packed};
 use crate::ir::*;
 
 /// Gives an existing value that equals `value`, or else may improve its instruction in place.
@@ -14,7 +14,10 @@ pub(super) fn simplify(b: &mut Builder, value: Value) -> Option<Value> {
             Some(b.int(ty, bits))
         }
         Op::ICmp(cmp) => compare(b, value, cmp, arg(0), arg(1)),
-        Op::Cast(kind) => cast(b, value, kind, arg(0)),
+        Op::Cast(kind) => {
+            let x = arg(0);
+            packed::widen(b, kind, x, ty).or_else(|| cast(b, value, kind, x))
+        }
         Op::Select => select(b, value, arg(0), arg(1), arg(2)),
         Op::Extract(lane) => {
             let vector = arg(0);

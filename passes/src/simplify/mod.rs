@@ -10,6 +10,7 @@ pub(crate) mod evaluate;
 mod flow;
 mod fold;
 mod numbering;
+mod packed;
 mod parameters;
 pub mod vectors;
 
