@@ -20,8 +20,8 @@ use inkwell::targets::{TargetData, TargetTriple};
 use std::path::Path;
 use vulcl_reflection::Kernel;
 
-/// The limit on the tokens of one source after macro expansion.
-const MAX_TOKENS: u64 = 12_000_000;
+/// Code takes Clang far longer than as many tokens of a table, so names have a limit of their own.
+const LIMITS: clang::Limits = clang::Limits { tokens: 12_000_000, names: 1_000_000, expansions: 4_000_000 };
 
 /// What Clang gives `spir64`; `spir` adds 32-bit pointers.
 const DATA_LAYOUT: &str =
@@ -57,8 +57,7 @@ impl FrontEnd<'_> {
             name.file_name().unwrap_or_default().into(),
             name.into(),
         ]);
-        let mut outcome =
-            clang::compile(context, self.files, &arguments, MAX_TOKENS, alone && !self.is_output);
+        let mut outcome = clang::compile(context, self.files, &arguments, LIMITS, alone && !self.is_output);
         if !outcome.clean {
             outcome.diagnostics.iter_mut().for_each(|said| advice::add(said, options));
             let cause = self.files.failure.take().map(|error| error.diagnostics).unwrap_or_default();

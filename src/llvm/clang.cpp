@@ -55,7 +55,7 @@ struct Job {
   void (*kernel)(void *host, LLVMValueRef function, Text attributes); // Follows its members.
   const char *const *arguments;
   size_t argument_count;
-  uint64_t max_tokens;
+  uint64_t max_tokens, max_names, max_expansions;
   bool whole_program; // Nothing else will be linked in, so only what kernels reach is needed.
 };
 
@@ -298,24 +298,45 @@ struct Generator : MultiplexConsumer {
   }
 };
 
+// Macros can double at each level. Past a limit they no longer expand, and the parser is shown the end of the file.
+struct Budget : PPCallbacks {
+  const Job &job;
+  Preprocessor &preprocessor;
+  uint64_t tokens = 0, names = 0, expansions = 0;
+  bool spent = false;
+  Budget(const Job &job, Preprocessor &preprocessor) : job(job), preprocessor(preprocessor) {}
+
+  void count(uint64_t &counter, uint64_t limit, const char *what, const Token &at) {
+    if (++counter <= limit || std::exchange(spent, true))
+      return;
+    DiagnosticsEngine &engine = preprocessor.getDiagnostics();
+    unsigned id = engine.getCustomDiagID(DiagnosticsEngine::Fatal, "the source expands past the limit of %0 %1");
+    engine.Report(at.getLocation(), id) << std::to_string(limit) << what;
+    preprocessor.SetMacroExpansionOnlyInDirectives();
+  }
+  void see(const Token &token) {
+    count(tokens, job.max_tokens, "tokens", token);
+    if (token.is(tok::identifier))
+      count(names, job.max_names, "names", token);
+    if (spent)
+      const_cast<Token &>(token).setKind(tok::eof);
+  }
+  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange, const MacroArgs *) override {
+    count(expansions, job.max_expansions, "macro expansions", name);
+  }
+};
+
 struct Action : ASTFrontendAction {
   const Job &job;
   llvm::LLVMContext &context;
   std::unique_ptr<llvm::Module> result;
-  uint64_t tokens = 0;
   Action(const Job &job, llvm::LLVMContext &context) : job(job), context(context) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef file) override {
-    // Macros can double at each level. Past the limit the parser is shown the end of the file.
-    clang.getPreprocessor().setTokenWatcher([this, &engine = clang.getDiagnostics()](const Token &token) {
-      if (++tokens <= job.max_tokens)
-        return;
-      if (tokens == job.max_tokens + 1)
-        engine.Report(token.getLocation(),
-                      engine.getCustomDiagID(DiagnosticsEngine::Fatal, "the source expands past the limit of %0 tokens"))
-            << std::to_string(job.max_tokens);
-      const_cast<Token &>(token).setKind(tok::eof);
-    });
+    Preprocessor &preprocessor = clang.getPreprocessor();
+    auto budget = std::make_unique<Budget>(job, preprocessor);
+    preprocessor.setTokenWatcher([&budget = *budget](const Token &token) { budget.see(token); });
+    preprocessor.addPPCallbacks(std::move(budget));
     auto generator = CreateLLVMCodeGen(clang, file, context);
     return std::make_unique<Generator>(job, generator.release(), result, job.whole_program);
   }

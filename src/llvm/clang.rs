@@ -77,8 +77,17 @@ struct Job<'a, 'f, 'c> {
     kernel: extern "C" fn(&mut Host<'_, '_>, LLVMValueRef, Text),
     arguments: *const *const c_char,
     argument_count: usize,
-    max_tokens: u64,
+    limits: Limits,
     whole_program: bool,
+}
+
+/// How much one source may expand to.
+#[repr(C)]
+pub(crate) struct Limits {
+    pub tokens: u64,
+    /// The identifiers among the tokens.
+    pub names: u64,
+    pub expansions: u64,
 }
 
 unsafe extern "C" {
@@ -190,7 +199,7 @@ pub(crate) fn compile<'c>(
     context: &'c Context,
     files: &mut Files,
     arguments: &[OsString],
-    max_tokens: u64,
+    limits: Limits,
     whole_program: bool,
 ) -> Outcome<'c> {
     let Ok(arguments) =
@@ -210,7 +219,7 @@ pub(crate) fn compile<'c>(
         kernel,
         arguments,
         argument_count,
-        max_tokens,
+        limits,
         whole_program,
     };
     let mut clean = false;

@@ -22,12 +22,15 @@ fn call_tree(depth: u32) -> String {
 #[test]
 fn each_refusal_names_its_limit() {
     let doubling = repeat(26, |i| format!("typedef struct {{ S{i} a, b; }} S{};", i + 1));
+    let macros = repeat(40, |i| format!("#define M{} M{i} M{i}\n", i + 1));
     for (source, limit) in [
         (call_tree(40), "instructions after inlining, and the limit is 100000000"),
         (kernel("uint a[1 << 28]; a[x] = 1; x = a[id];"), "private memory, and the limit is 16777216"),
         (kernel("local uint a[1 << 28]; a[x] = 1; x = a[id];"), "local memory, and the limit is 16777216"),
         (kernel(&("while (p[x]) { p[x]--;".repeat(1024) + &"p[x]++; }".repeat(1024))), "1023 levels"),
         (format!("typedef int S0; {doubling} kernel void k(S26 s) {{}}"), "and the limit is 1048576"),
+        (format!("#define M0 x++;\n{macros}{}", kernel("M40")), "limit of 1000000 names"),
+        (format!("#define M0\n{macros}{}", kernel("M40")), "limit of 4000000 macro expansions"),
     ] {
         let error = try_compile(&source, "-w").map(drop).unwrap_err();
         assert!(error.contains("exit status: 1") && error.contains(limit), "{limit}: {error}");
