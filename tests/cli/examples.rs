@@ -1,6 +1,6 @@
 //! The kernels in `kernels/`, run from their launch files under the validation layers.
 
-use crate::Folder;
+use crate::{Folder, common};
 
 fn examples() -> Folder {
     Folder::new().with("kernels")
@@ -12,7 +12,14 @@ fn those_with_expected_values_meet_them() {
     assert_eq!(folder.printed("saxpy.json"), "y = 12.5, 15, 17.5, 20\n");
     assert_eq!(folder.printed("reduce.json"), "total = 50005000\n");
     assert!(folder.printed("orbit.json").starts_with("positions = 0.970004"));
-    assert!(folder.printed("tree.json").starts_with("sorted = -3, 1, 2, 4, 5, 7, 8, 9, 10, 20,"));
+}
+
+#[test]
+fn the_tree_sorts() {
+    if common::skip_on_old_driver("a correct loop that follows links through a private array") {
+        return;
+    }
+    assert!(examples().printed("tree.json").starts_with("sorted = -3, 1, 2, 4, 5, 7, 8, 9, 10, 20,"));
 }
 
 #[test]
