@@ -137,9 +137,8 @@ impl Scan {
                 self.atomic(pointer, "Atomics")
             }
             (_, &[ty, ..]) if within(op, Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap) => {
-                if self.numbers.get(&ty).is_some_and(|n| n.bits < 32 || (n.bits == 64 && !n.float)) {
-                    self.features.insert("shaderSubgroupExtendedTypes".into());
-                }
+                let extended = self.numbers.get(&ty).filter(|n| n.bits < 32 || (n.bits == 64 && !n.float));
+                self.features.extend(extended.map(|_| "shaderSubgroupExtendedTypes".into()));
             }
             (Op::FmaKHR, &[ty, ..]) => {
                 self.features

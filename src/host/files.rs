@@ -67,9 +67,9 @@ pub fn save(path: &Path, array: &Array) -> Result<()> {
 
 /// The header, a Python dictionary, and the data after it.
 fn split_npy(file: &[u8]) -> Option<(&str, &[u8])> {
-    let (length, rest) = match file.strip_prefix(NPY_MAGIC)? {
-        &[1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
-        &[2 | 3, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
+    let (length, rest) = match *file.strip_prefix(NPY_MAGIC)? {
+        [1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
+        [2 | 3, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
         _ => return None,
     };
     let (header, data) = rest.split_at_checked(length as usize)?;

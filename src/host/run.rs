@@ -121,7 +121,7 @@ fn describe(args: &RunArgs) -> Result<LaunchFile> {
 }
 
 enum Program {
-    Module(Vec<u32>, Reflection),
+    Module(Vec<u32>, Box<Reflection>),
     Source(Source),
 }
 
@@ -142,14 +142,14 @@ impl Program {
             Some(json) => super::read_json(json, Reflection::from_json)?,
             None => Reflection::from_module(&words).within(path.display())?,
         };
-        Ok(Self::Module(words, reflection))
+        Ok(Self::Module(words, Box::new(reflection)))
     }
 
     /// `splits` asks for a module whose range can be run in parts.
     fn load(&self, device: &Device, file: &LaunchFile, splits: bool) -> Result<Module> {
         let source = match self {
             Self::Module(words, reflection) => {
-                return device.load_with(words, reflection.clone()).within(file.program.display());
+                return device.load_with(words, Reflection::clone(reflection)).within(file.program.display());
             }
             Self::Source(source) => source,
         };

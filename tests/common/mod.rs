@@ -102,6 +102,7 @@ pub fn load(source: impl AsRef<[u8]>, flags: &str) -> Module {
 }
 
 /// Says that the running test is skipped, in a way that the test runner does not hide.
+#[expect(clippy::explicit_write, reason = "the test runner captures `eprintln!`")]
 pub fn skip(reason: &str) {
     let thread = std::thread::current();
     writeln!(std::io::stderr(), "SKIPPED {}: {reason}", thread.name().unwrap_or("a test")).unwrap();
