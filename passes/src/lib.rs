@@ -17,6 +17,7 @@ mod memory;
 pub mod pipeline;
 mod pointers;
 pub mod resources;
+mod share;
 mod simplify;
 mod spill;
 pub mod structurize;

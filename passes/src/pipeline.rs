@@ -3,8 +3,8 @@
 use crate::ir::{Module, Stage, verify};
 use crate::{Config, Error};
 use crate::{
-    bounds, copies, legalize, limits, memory, pointers, resources, simplify, spill, structurize, unroll,
-    zero_local,
+    bounds, copies, legalize, limits, memory, pointers, resources, share, simplify, spill, structurize,
+    unroll, zero_local,
 };
 use std::time::{Duration, Instant};
 
@@ -25,6 +25,7 @@ const PASSES: &[(&str, Pass, Stage)] = &[
     ("fold", simplify::run, Stage::Bound),
     ("merge", memory::merge::run, Stage::Bound),
     ("memory", memory::run, Stage::Typed),
+    ("share", share::run, Stage::Typed),
     ("intrinsics", legalize::intrinsics, Stage::Typed),
     ("floats", legalize::floats, Stage::Typed),
     ("integers", legalize::integers, Stage::Legal),

@@ -42,7 +42,7 @@ impl Edge {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Exit {
     #[default]
     Unreachable,
@@ -57,7 +57,7 @@ pub enum Exit {
 }
 
 /// What the source asked of a loop.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum LoopHint {
     #[default]
     None,

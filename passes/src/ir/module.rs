@@ -306,7 +306,7 @@ pub struct Variable {
     pub coherent: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Length {
     Fixed(u32),
     /// A runtime array.
