@@ -103,7 +103,7 @@ impl Features {
             gotos: one_in(3),
             barriers: one_in(3),
             program_scope: one_in(4),
-            aliased: one_in(4),
+            aliased: one_in(3),
             conformity,
             constancy,
             usual,

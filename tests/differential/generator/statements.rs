@@ -177,7 +177,7 @@ impl Generator {
         let [to, from] = [to_space, from_space].map(|space| self.pointer(Pointer { space, to: ty }, 1));
         let length = self.index(33, 0);
         let [to_start, from_start] = [&to, &from].map(|pointer| format!("{pointer} - {}", 16 / ty.size()));
-        match (self.rng.u32(..4), layout) {
+        match (self.rng.u32(..5), layout) {
             (0, Some(layout)) => {
                 let name = layout.name;
                 format!("{{ {name} t = *({from_space} {name} *){from}; *({to_space} {name} *){to} = t; }}")
@@ -188,23 +188,33 @@ impl Generator {
                     format!("__builtin_memcpy(t, {from_start}, k); __builtin_memcpy({to_start}, t, k);");
                 format!("{{ int k = {length}; uchar t[32]; {copies} }}")
             }
-            _ => format!("__builtin_memmove({to_start}, {from_start}, {length});"),
+            _ if self.chance(30) => format!("__builtin_memmove({to_start}, {from_start}, {length});"),
+            _ => {
+                let [to, from] = [(); 2].map(|()| self.index(24, 0));
+                let length = self.index(41, 0);
+                format!(
+                    "{{ {to_space} uchar *p = {}; __builtin_memmove(p + {to}, p + {from}, {length}); }}",
+                    self.arena(to_space)
+                )
+            }
         }
     }
 
     /// Declares `p` and `q`, which may overlap, and gives their type and how many elements lie on each side.
     fn two_pointers(&mut self) -> (String, Int, u32) {
-        let (to, spaces) = (self.stored_int(), [self.writable_space(), self.any_space()]);
-        let reach = self.pick(&[16, 32]);
-        let declarations = ["p", "q"].into_iter().zip(spaces).map(|(name, space)| {
+        let (to, space, reach) = (self.stored_int(), self.writable_space(), self.pick(&[16, 32]));
+        let other = if self.chance(50) { space } else { self.any_space() };
+        let mut middles = [space, other].map(|space| {
             let align = self.pick(&[to.size(), 16]);
-            let middle = match reach {
-                16 => self.aligned(space, align, 1),
-                _ => format!("({} + 32)", self.arena(space)),
-            };
-            format!("{space} {to} *{name} = ({space} {to} *){middle}; ")
+            if reach == 16 { self.aligned(space, align, 1) } else { format!("({} + 32)", self.arena(space)) }
         });
-        (declarations.collect(), to, reach / to.size())
+        // The same place under both names, in case the arguments share a buffer.
+        if space == other && self.chance(60) {
+            middles[1] = middles[0].replace("(a + GID", "(b + GID");
+        }
+        let [p, q] = middles;
+        let text = format!("{space} {to} *p = ({space} {to} *){p}; {other} {to} *q = ({other} {to} *){q}; ");
+        (text, to, reach / to.size())
     }
 
     /// Accesses at fixed distances, which a compiler may merge, forward or reorder.
