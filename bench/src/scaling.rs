@@ -29,6 +29,10 @@ const PROGRAMS: &[(&str, Program)] = &[
         let state = |i| format!("s{i}: x = p[x]; if (x < {i}) goto s{};", (i * 7 + 3) % n);
         kernel(n, "", state, "")
     }),
+    ("blocks: crossing gotos", |n| {
+        let tests: String = (0..n).map(|i| format!("if (p[{i}] < x) goto s{i}; p[x]++;\n")).collect();
+        kernel(n, &tests, |i| format!("s{i}: p[x] += {i};"), "")
+    }),
     ("cases", |n| kernel(n, "switch (x) {", |i| format!("case {i}: p[x] = x = p[x] * {i}; break;"), "}")),
     ("cases: falling through", |n| kernel(n, "switch (x) {", |i| format!("case {i}: x = p[x] + {i};"), "}")),
     ("kernels", |n| {
@@ -44,6 +48,16 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("pointer merges: new objects", |n| {
         let merge = |i| format!("{{ uint a[4] = {{x}}, b[4] = {{{i}}}; x = (p[{i}] ? a : b)[x]; }}");
         kernel(n, "", merge, "")
+    }),
+    ("pointer merges: a rotation", |n| {
+        let starts: String = (0..n).map(|i| format!("*r{i} = p + {i}, ")).collect();
+        let before = format!("global uint {starts} *r{n} = q; while (p[x]) {{");
+        kernel(n, &before, |i| format!("r{i} = r{} + x;", i + 1), "x = *r0; }")
+    }),
+    ("pointer merges: a linked list", |n| {
+        let link = |i| format!("struct Node a{} = {{&a{i}, p[{i}]}};", i + 1);
+        let walk = format!("for (struct Node *at = &a{n}; at; at = at->next) x += at->value;");
+        kernel(n, "struct Node { struct Node *next; uint value; } a0 = {0, x};", link, &walk)
     }),
 ];
 

@@ -80,3 +80,25 @@ fn a_function_may_have_more_parameters_than_spirv_allows() {
     load(source, "").launch("k", 1, args![&result, 7u32]).unwrap();
     assert_eq!(result.read::<u32>().unwrap(), [expected]);
 }
+
+/// Both are longer than the analyses follow link by link.
+#[test]
+fn long_chains_of_pointers_keep_their_targets() {
+    let rotation = format!(
+        "uint a[64], b[64]; for (int i = 0; i < 64; i++) {{ a[i] = i; b[i] = 100 + i; }}
+        uchar {} *r24 = (uchar *)b + 1;
+        for (uint i = 0; i < x; i++) {{ {} }}
+        x = r0[0] + r0[3];",
+        repeat(24, |i| format!("*r{i} = (uchar *)(a + {i}),")),
+        repeat(24, |i| format!("r{i} = r{};", i + 1)),
+    );
+    let list = format!(
+        "struct Node {{ struct Node *next; uint value; }} a0 = {{0, 0}}; {}
+        struct Node *at = &a40; while (x--) at = at->next; x = at->value;",
+        repeat(40, |i| format!("struct Node a{0} = {{&a{i}, {0}}};", i + 1)),
+    );
+    let ids: Vec<u32> = (0..GROUP).collect();
+    let results = |body| run(&load(kernel(body), ""), "k", &ids);
+    assert_eq!(results(&rotation), Vec::from_iter(ids.iter().map(|&x| if x < 24 { x } else { 101 })));
+    assert_eq!(results(&list), Vec::from_iter(ids.iter().map(|x| 40 - x)));
+}

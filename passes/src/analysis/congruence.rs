@@ -4,6 +4,8 @@ use crate::ir::*;
 
 /// The most low bits that are followed: enough for the widest access.
 const MAX_BITS: u32 = 7;
+/// A loop that rotates many values would take a sweep for each. After this many, its parameters count as unknown.
+const EXACT_SWEEPS: u32 = 16;
 
 /// The value is `residue` modulo 2 to the power `bits`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,9 +84,9 @@ impl Congruence {
     pub fn new(func: &Function) -> Congruence {
         let mut this = Congruence { known: SecondaryMap::with_capacity(func.values.len()) };
         let order = func.reverse_postorder();
-        let mut again = true;
+        let (mut again, mut sweeps) = (true, 0);
         while std::mem::take(&mut again) {
-            let mut swept = EntitySet::new();
+            let (mut swept, mut unsettled) = (EntitySet::new(), EntitySet::new());
             for &block in &order {
                 swept.insert(block);
                 for &value in func[block].insts.iter().filter(|&&value| is_followed(func.ty(value))) {
@@ -101,10 +103,15 @@ impl Congruence {
                     {
                         let passed = this.of(func, arg);
                         let met = Some(this.known[param].map_or(passed, |known| known.meet(passed)));
-                        again |=
-                            std::mem::replace(&mut this.known[param], met) != met && swept.contains(edge.to);
+                        if std::mem::replace(&mut this.known[param], met) != met && swept.contains(edge.to) {
+                            unsettled.insert(edge.to);
+                        }
                     }
                 }
+            }
+            (again, sweeps) = (!unsettled.is_empty(), sweeps + 1);
+            for header in unsettled.iter().filter(|_| sweeps > EXACT_SWEEPS) {
+                func[header].params.iter().for_each(|&param| this.known[param] = Some(LowBits::default()));
             }
         }
         this

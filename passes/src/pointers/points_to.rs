@@ -17,6 +17,9 @@ entity!(InstanceId, "instance");
 
 /// How many instructions a kernel's instances may add up to before their argument sets are merged.
 const BUDGET: usize = 400_000;
+/// A chain of pointers, in a loop's variables or in memory, would take a sweep for each link. After this many
+/// sweeps, the links share one set.
+const EXACT_SWEEPS: u32 = 16;
 
 pub(super) struct Instance {
     pub function: FuncId,
@@ -64,6 +67,8 @@ struct KernelState {
     changed: bool,
     instances: Vec<Key>,
     spent: usize,
+    /// Memory is no longer told apart: a load of any address may give every one that has escaped.
+    is_widened: bool,
     merged: FxHashMap<FuncId, Vec<Set>>,
 }
 
@@ -157,7 +162,10 @@ impl Solver<'_> {
             // A number read from memory can be an address too.
             self.kernel.escaped = self.persistent;
         }
+        let mut rounds = 0;
         loop {
+            rounds += 1;
+            self.kernel.is_widened |= rounds > EXACT_SWEEPS;
             self.kernel.spent = 0;
             let instance = self.instance(function, Vec::new());
             for key in self.kernel.instances.drain(..) {
@@ -208,9 +216,9 @@ impl Solver<'_> {
             Instance { function, roots, returns, callees, addressed, tagged_params, tagged_results };
         func.params().iter().zip(params).for_each(|(&param, &set)| this.roots[param] = set);
         let order = func.reverse_postorder();
-        let mut again = true;
+        let (mut again, mut sweeps) = (true, 0);
         while std::mem::take(&mut again) {
-            let mut swept = EntitySet::new();
+            let (mut swept, mut unsettled) = (EntitySet::new(), EntitySet::new());
             for &block in &order {
                 swept.insert(block);
                 for &value in &func[block].insts {
@@ -222,7 +230,9 @@ impl Solver<'_> {
                         let set = self.result.roots_of(func, &this.roots, arg);
                         let grew =
                             set != Set::default() && self.result.sets.grow(&mut this.roots[param], set);
-                        again |= grew && swept.contains(edge.to);
+                        if grew && swept.contains(edge.to) {
+                            unsettled.insert(edge.to);
+                        }
                     }
                 }
                 for (at, &result) in term.args.iter().enumerate().filter(|_| term.exit == Exit::Return) {
@@ -230,8 +240,23 @@ impl Solver<'_> {
                     self.result.sets.grow(&mut this.returns[at], set);
                 }
             }
+            (again, sweeps) = (!unsettled.is_empty(), sweeps + 1);
+            for header in unsettled.iter().filter(|_| sweeps > EXACT_SWEEPS) {
+                self.widen(&mut this, header);
+            }
         }
         this
+    }
+
+    /// Gives all of a block's parameters of one type the same set.
+    fn widen(&mut self, this: &mut Instance, header: Block) {
+        self.kernel.is_widened = true;
+        let func = &self.module.functions[this.function];
+        let mut by_type: FxHashMap<Type, Set> = FxHashMap::default();
+        for &param in &func[header].params {
+            self.result.sets.grow(by_type.entry(func.ty(param)).or_default(), this.roots[param]);
+        }
+        func[header].params.iter().for_each(|&param| this.roots[param] = by_type[&func.ty(param)]);
     }
 
     fn step(&mut self, this: &mut Instance, value: Value, follow_numbers: bool) {
@@ -254,7 +279,10 @@ impl Solver<'_> {
             Op::Cast(Cast::PtrToInt) => self.escape(this, args[0]),
             Op::Cast(Cast::IntToPtr) => self.decode(this, inst.ty, self.kernel.escaped),
             Op::Load { .. } => {
-                let contents = self.read(args[0]);
+                let mut contents = self.read(args[0]);
+                if self.kernel.is_widened && contents != Set::default() {
+                    self.result.sets.grow(&mut contents, self.kernel.escaped);
+                }
                 if inst.ty.is_ptr() { self.decode(this, inst.ty, contents) } else { contents }
             }
             Op::Store { .. } | Op::Atomic(..) => {
@@ -319,7 +347,7 @@ impl Solver<'_> {
     }
 
     fn read(&mut self, places: Set) -> Set {
-        let mut found = Set::default();
+        let mut found = Vec::new();
         for &id in self.result.sets.members(places).iter() {
             let holder = self.holder(id);
             let (object, sets) = (&self.module.objects[id], &mut self.result.sets);
@@ -328,10 +356,9 @@ impl Solver<'_> {
                 Space::Global => self.persistent,
                 _ => sets.of(relocation_targets(object).collect()),
             };
-            let contents = *self.kernel.contents.entry(holder).or_insert_with(initial);
-            found = self.result.sets.union(found, contents);
+            found.push(*self.kernel.contents.entry(holder).or_insert_with(initial));
         }
-        found
+        self.result.sets.union_all(found)
     }
 
     /// Arguments can share a buffer, so all buffers count as one.

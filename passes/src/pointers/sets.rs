@@ -58,6 +58,18 @@ impl Sets {
         set
     }
 
+    /// Unlike a run of unions, this keeps no partial result.
+    pub fn union_all(&mut self, mut sets: Vec<Set>) -> Set {
+        sets.sort_by_key(|set| set.0);
+        sets.dedup();
+        match sets[..] {
+            [] => Set::default(),
+            [only] => only,
+            [a, b] => self.union(a, b),
+            _ => self.of(sets.iter().flat_map(|set| self.members[set.0 as usize].iter().copied()).collect()),
+        }
+    }
+
     /// Adds `more` to `set`, and says whether that changed it.
     pub fn grow(&mut self, set: &mut Set, more: Set) -> bool {
         let grown = self.union(*set, more);

@@ -86,11 +86,11 @@ fn edges(rng: &mut Rng, count: usize, returns_early: bool) -> Vec<Vec<usize>> {
         }
     }
     let (dominators, reducible, share) = (dominators(&edges), rng.bool(), rng.f32().powi(2) / 2.0);
-    for from in 1..last {
-        while !edges[from].is_empty() && rng.f32() < share {
+    for (from, targets) in edges.iter_mut().enumerate().skip(1) {
+        while !targets.is_empty() && rng.f32() < share {
             let mut choices = (1..=from).rev().filter(|&to| !reducible || dominators[from][to]);
             let to = choices.nth(rng.usize(..from) >> rng.u8(..5)).unwrap_or(from);
-            edges[from].push(to);
+            targets.push(to);
         }
     }
     edges

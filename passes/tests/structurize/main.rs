@@ -6,6 +6,7 @@ mod lanes;
 
 use fastrand::Rng;
 use graph::{FUEL, Graph, MULTIPLIER, Visit, dominators, reached};
+use vulcl_passes::analysis::{Cfg, Dominators};
 use vulcl_passes::ir::*;
 use vulcl_passes::{Config, structurize};
 
@@ -139,6 +140,18 @@ fn try_graphs(count: u64, make: fn(&mut Rng) -> Graph) {
         let passed = std::panic::catch_unwind(|| check(&graph, &seeds)).is_ok();
         let convergent: Vec<_> = (0..graph.nodes.len()).filter(|&at| graph.nodes[at].convergent).collect();
         assert!(passed, "seed {seed}: edges {:?}, convergent {convergent:?}", graph.edges());
+    }
+}
+
+#[test]
+fn the_dominator_tree_meets_its_definition() {
+    for seed in 0..300 {
+        let graph = Graph::divergent(&mut Rng::with_seed(seed), 40);
+        let func = build(&graph);
+        let (tree, blocks) = (Dominators::new(&Cfg::new(&func)), &func.layout[1..]);
+        let found =
+            |&block: &Block| blocks.iter().map(|&other| tree.dominates(other, block)).collect::<Vec<_>>();
+        assert_eq!(blocks.iter().map(found).collect::<Vec<_>>(), dominators(&graph.edges()), "seed {seed}");
     }
 }
 
