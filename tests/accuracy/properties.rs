@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use crate::device::{Program, Variant};
 use crate::format::Format;
-use crate::functions::FUNCTIONS;
+use crate::functions::{FUNCTIONS, Function};
 use crate::inputs::{Input, Random};
 
 #[test]
@@ -91,14 +91,40 @@ pub fn is_relaxed(name: &str) -> bool {
     RELAXED.iter().any(|row| row.0 == name.trim_start_matches("half_"))
 }
 
+fn function(name: &str) -> &'static Function {
+    FUNCTIONS.iter().find(|function| function.name == name).unwrap()
+}
+
 #[test]
 fn relaxed_functions_are_inside_their_bounds() {
-    let function = |name| FUNCTIONS.iter().find(|function| function.name == name).unwrap();
-    let calls = RELAXED.map(|(name, ..)| (name, function(name).call));
-    let program = Program::build(Format::Float, Variant::Relaxed, &calls);
+    check_relaxed_bounds(Variant::Relaxed, &RELAXED.map(|(name, ..)| (name, function(name).call)));
+}
+
+/// OpenCL sets them no bound, but Vulkan's for its instructions imply these.
+#[test]
+fn native_functions_meet_the_relaxed_bounds() {
+    let calls = [
+        ("exp", "native_exp(x)"),
+        ("exp2", "native_exp2(x)"),
+        ("exp10", "native_exp10(x)"),
+        ("log", "native_log(x)"),
+        ("log2", "native_log2(x)"),
+        ("sin", "native_sin(x)"),
+        ("cos", "native_cos(x)"),
+        ("tan", "native_tan(x)"),
+        ("powr", "native_powr(x, y)"),
+        ("divide", "native_divide(x, y)"),
+    ];
+    check_relaxed_bounds(Variant::Default, &calls);
+}
+
+fn check_relaxed_bounds(variant: Variant, calls: &[(&str, &str)]) {
+    let program = Program::build(Format::Float, variant, calls);
     let mut random = Random::new(Format::Float, 1);
     let mut faults = Vec::new();
-    for (name, low, high, tolerance) in RELAXED {
+    for (name, low, high, tolerance) in
+        RELAXED.into_iter().filter(|row| calls.iter().any(|call| call.0 == row.0))
+    {
         let mut input = || {
             let x = Format::Float.round((low + high + random.within(high - low)) / 2.0);
             let y = Format::Float.round(random.within(9.0));
