@@ -35,9 +35,10 @@ HELPER T arctangent(T x, bool over_pi) {
 // small / large, where 0 / 0 is 0 and infinity / infinity is 1.
 HELPER T slope(T small, T large) {
 #if DIGITS == 24
-  // Scaled, the divisor is normal and below 2^126, and adding FLT_MIN changes it only if it is zero.
+  // Scaled, the divisor is below 2^126, and normal unless it is zero. Both products are plain, since a
+  // device may flush in a multiply-add and not in a multiply.
   float unit = large < 0x1p32f ? 0x1p64f : 0x1p-32f;
-  return MIN(__vulcl_spv_FDiv(small * unit, madd(large, unit, FLT_MIN)), 1.0f);
+  return MIN(__vulcl_spv_FDiv(small * unit, MAX(large * unit, FLT_MIN)), 1.0f);
 #else
   return large == 0 ? 0 : MIN(small / large, 1.0);
 #endif
