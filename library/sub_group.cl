@@ -41,14 +41,14 @@ BUILTIN uint4 get_sub_group_gt_mask(void) { return all_lanes() ^ get_sub_group_l
 
 BUILTIN int sub_group_ballot_bit_extract(uint4 mask, uint lane) { return mask[lane / 32 % 4] >> lane & 1; }
 BUILTIN int sub_group_inverse_ballot(uint4 mask) { return sub_group_ballot_bit_extract(mask, get_sub_group_local_id()); }
-BUILTIN uint sub_group_ballot_bit_count(uint4 mask) { return count(mask & lanes_below(get_sub_group_size())); }
+BUILTIN uint sub_group_ballot_bit_count(uint4 mask) { return count(mask & all_lanes()); }
 BUILTIN uint sub_group_ballot_inclusive_scan(uint4 mask) { return count(mask & get_sub_group_le_mask()); }
 BUILTIN uint sub_group_ballot_exclusive_scan(uint4 mask) { return count(mask & get_sub_group_lt_mask()); }
 BUILTIN uint sub_group_ballot_find_lsb(uint4 mask) {
   return mask.x ? ctz(mask.x) : mask.y ? 32 + ctz(mask.y) : mask.z ? 64 + ctz(mask.z) : 96 + ctz(mask.w);
 }
 BUILTIN uint sub_group_ballot_find_msb(uint4 mask) {
-  mask &= lanes_below(get_sub_group_size());
+  mask &= all_lanes();
   return mask.w ? 127 - clz(mask.w) : mask.z ? 95 - clz(mask.z) : mask.y ? 63 - clz(mask.y) : 31 - clz(mask.x);
 }
 

@@ -180,7 +180,7 @@ fn sub_group_shuffles_votes_and_ballots() {
         });
     }
     type Tally = fn(&[usize], &Item<'_>) -> Option<usize>;
-    let tallies: [(&str, Tally); 11] = [
+    let tallies: [(&str, Tally); 13] = [
         ("sub_group_elect()", |_, item| Some((item.lane == item.peers[0].1).into())),
         ("sub_group_non_uniform_any(x > 0)", |set, _| Some((!set.is_empty()).into())),
         ("sub_group_non_uniform_all(x > 0)", |set, item| Some((set.len() == item.peers.len()).into())),
@@ -194,6 +194,9 @@ fn sub_group_shuffles_votes_and_ballots() {
         }),
         ("sub_group_ballot_find_lsb(SET)", |set, _| set.first().copied()),
         ("sub_group_ballot_find_msb(SET)", |set, _| set.last().copied()),
+        // Lanes that a last sub-group leaves empty count too.
+        ("sub_group_ballot_bit_count((uint4)~0u)", |_, item| Some(item.width)),
+        ("sub_group_ballot_find_msb((uint4)~0u)", |_, item| Some(item.width - 1)),
         ("sub_group_ballot_find_lsb(get_sub_group_eq_mask())", |_, item| Some(item.lane)),
         ("sub_group_ballot_find_lsb(SET & get_sub_group_gt_mask())", |set, item| {
             set.iter().copied().find(|&lane| lane > item.lane)
