@@ -141,3 +141,18 @@ fn only_an_exit_through_several_loops_needs_a_selector() {
         1
     );
 }
+
+/// Deeper than lavapipe can follow, which gives wrong values without a word.
+#[test]
+fn a_tall_nest_is_laid_out_flat() {
+    let open: String = (0..120).map(|i| format!("if (p[n] * 4 > {i}) {{ p[n + 32] += {i};")).collect();
+    let body = open + &"p[n + 32] *= 3; }".repeat(120);
+    assert!(depth_and_selectors(&body).0 < 30);
+    let source = format!("kernel void k(global volatile uint *p) {{ uint n = get_local_id(0); {body} }}");
+    let expected = |x: u32| (0..120.min(4 * x)).sum::<u32>().wrapping_mul(3u32.wrapping_pow(120.min(4 * x)));
+    let data: Vec<u32> = (0..GROUP).chain([0; GROUP as usize]).collect();
+    assert_eq!(
+        run(&load(source, ""), "k", &data)[GROUP as usize..],
+        Vec::from_iter((0..GROUP).map(expected))
+    );
+}

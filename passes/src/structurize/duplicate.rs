@@ -18,9 +18,11 @@ pub fn run(func: &mut Function, plan: &Plan, convergent: &Convergent) -> bool {
     for node in plan.nodes.values() {
         for (at, follower) in node.followers.iter().map(|&id| &plan[id]).enumerate() {
             let block = follower.block;
-            // With at most one successor and no child it dominates nothing, so no other block uses its values.
-            let is_leaf =
-                follower.kind == Kind::Code && follower.size == 1 && func[block].term.edges.len() <= 1;
+            // No other block uses the values of one that dominates none. The plan's tree cannot tell, as it
+            // moves latches and the levels of a tall nest away from their dominators.
+            let is_leaf = follower.kind == Kind::Code
+                && plan.dominators.children(block).is_empty()
+                && func[block].term.edges.len() <= 1;
             if is_leaf
                 && (follower.is_far || at + 1 < node.followers.len())
                 && !func.successors(block).any(|to| plan.is_back_edge(block, to))

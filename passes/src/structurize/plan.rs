@@ -70,6 +70,7 @@ impl Node {
 
 pub struct Plan {
     pub cfg: Cfg,
+    pub dominators: Dominators,
     /// The root is first, and each parent comes before its children.
     pub nodes: PrimaryMap<NodeId, Node>,
     /// Where forward edges to a block lead, where back edges do, and the node that holds its code.
@@ -94,8 +95,8 @@ impl Plan {
         let mut loops = Loops::new(&cfg)?;
         let kept = keep_short_exits(func, &cfg, &dominators, &mut loops, convergent);
         let (forward, backward, code) = Default::default();
-        let mut plan = Plan { cfg, nodes: PrimaryMap::new(), forward, backward, code };
-        plan.build_tree(&dominators, &loops, &kept);
+        let mut plan = Plan { cfg, dominators, nodes: PrimaryMap::new(), forward, backward, code };
+        plan.build_tree(&loops, &kept);
         plan.number();
         plan.flatten(func);
         let wants_wrap = plan.find_far_targets(func);
@@ -160,9 +161,9 @@ impl Plan {
         if is_follower { parent.followers.push(id) } else { parent.arms.push(id) }
     }
 
-    fn build_tree(&mut self, dominators: &Dominators, loops: &Loops, kept: &EntitySet<Block>) {
+    fn build_tree(&mut self, loops: &Loops, kept: &EntitySet<Block>) {
         for block in self.cfg.order.clone() {
-            let dominator = dominators.parent(block);
+            let dominator = self.dominators.parent(block);
             let (parent, is_follower) = match dominator.and_then(|dominator| loops.left(dominator, block)) {
                 Some(header) => (self.forward[header], true),
                 None => {

@@ -60,7 +60,8 @@ pub fn reached(edges: &[Vec<usize>], starts: &[usize], allowed: impl Fn(usize) -
 fn edges(rng: &mut Rng, count: usize, returns_early: bool) -> Vec<Vec<usize>> {
     let last = count - 1;
     // Most edges of one graph are of one style, which makes deep nests and long runs of exits.
-    let (style, stray, switches) = (rng.u8(..4), rng.f32().powi(3), rng.f32() / 4.0);
+    let (style, stray) = (rng.u8(..4), rng.f32().powi(3));
+    let (switches, jumps) = (rng.f32() / 4.0, rng.f32() / 2.0);
     let forward = |rng: &mut Rng, from: usize| {
         let to = match if rng.f32() < stray { rng.u8(..4) } else { style } {
             0 => from + rng.usize(1..5),
@@ -75,7 +76,7 @@ fn edges(rng: &mut Rng, count: usize, returns_early: bool) -> Vec<Vec<usize>> {
         if returns_early && from > 0 && rng.f32() < stray / 8.0 {
             continue;
         }
-        let others = if rng.f32() < switches { rng.usize(2..7) } else { usize::from(rng.u8(..5) > 0) };
+        let others = if rng.f32() < switches { rng.usize(2..7) } else { usize::from(rng.f32() > jumps) };
         edges[from].push(if rng.f32() < stray { forward(rng, from) } else { from + 1 });
         edges[from].extend((0..others).map(|_| forward(rng, from)));
     }
@@ -128,7 +129,7 @@ impl Graph {
         let (dominators, convergent) = (dominators(&graph.edges()), [0.0, 0.1, 0.6][rng.usize(..3)]);
         for (at, node) in graph.nodes.iter_mut().enumerate() {
             let above: Vec<_> = (0..at).filter(|&other| dominators[at][other]).collect();
-            node.reads = rng.choice(above);
+            node.reads = if rng.bool() { above.last().copied() } else { rng.choice(above) };
             node.length = if rng.u8(..8) == 0 { 40 } else { 1 };
             node.marks_edges = rng.u8(..4) == 0;
             node.convergent = rng.f32() < convergent;

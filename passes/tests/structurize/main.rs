@@ -5,7 +5,7 @@ mod graph;
 mod lanes;
 
 use fastrand::Rng;
-use graph::{FUEL, Graph, MULTIPLIER, Visit, dominators, reached};
+use graph::{FUEL, Graph, MULTIPLIER, Node, Visit, dominators, reached};
 use vulcl_passes::analysis::{Cfg, Dominators};
 use vulcl_passes::ir::*;
 use vulcl_passes::{Config, structurize};
@@ -153,6 +153,16 @@ fn the_dominator_tree_meets_its_definition() {
             |&block: &Block| blocks.iter().map(|&other| tree.dominates(other, block)).collect::<Vec<_>>();
         assert_eq!(blocks.iter().map(found).collect::<Vec<_>>(), dominators(&graph.edges()), "seed {seed}");
     }
+}
+
+/// Node 2 is small enough to copy, but the latch, node 3, reads its result.
+#[test]
+fn a_join_that_dominates_a_latch_is_not_copied() {
+    let edges: [&[usize]; 10] = [&[1, 4], &[2, 5], &[3], &[4], &[5, 8], &[6, 9], &[7], &[9, 2], &[9], &[]];
+    let node = |targets: &[usize]| Node { targets: targets.into(), length: 1, ..Node::default() };
+    let mut graph = Graph { nodes: edges.map(node).into() };
+    (graph.nodes[3].reads, graph.nodes[5].convergent) = (Some(2), true);
+    check(&graph, &Vec::from_iter(0..24));
 }
 
 #[test]
