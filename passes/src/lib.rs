@@ -16,11 +16,13 @@ mod limits;
 mod memory;
 pub mod pipeline;
 mod pointers;
+mod prologue;
 pub mod resources;
 mod share;
 mod simplify;
 mod spill;
 pub mod structurize;
+mod tables;
 mod unroll;
 mod zero_local;
 

@@ -4,7 +4,7 @@ use crate::ir::{Module, Stage, verify};
 use crate::{Config, Error};
 use crate::{
     bounds, copies, legalize, limits, memory, pointers, resources, share, simplify, spill, structurize,
-    unroll, zero_local,
+    tables, unroll, zero_local,
 };
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,7 @@ const PASSES: &[(&str, Pass, Stage)] = &[
     ("zero-local", zero_local::run, Stage::Rooted),
     ("simplify", simplify::run, Stage::Rooted),
     ("unroll", unroll::run, Stage::Rooted),
+    ("tables", tables::run, Stage::Rooted),
     ("spill", spill::run, Stage::Rooted),
     ("resources", resources::run, Stage::Bound),
     ("fold", simplify::run, Stage::Bound),

@@ -153,6 +153,7 @@ files! {
     aliasing "aliasing.cl",
     casts "casts.cl",
     intrinsics "intrinsics.ll",
+    lookups "lookups.cl",
     merges "merges.cl",
     types "types.ll",
     unrolling "unrolling.cl",

@@ -2,6 +2,7 @@
 
 use super::{evaluate, packed};
 use crate::ir::*;
+use spirv::GlslStd450Op as Glsl;
 
 /// Gives an existing value that equals `value`, or else may improve its instruction in place.
 pub(super) fn simplify(b: &mut Builder, value: Value) -> Option<Value> {
@@ -17,6 +18,10 @@ pub(super) fn simplify(b: &mut Builder, value: Value) -> Option<Value> {
         Op::Cast(kind) => {
             let x = arg(0);
             packed::widen(b, kind, x, ty).or_else(|| cast(b, value, kind, x))
+        }
+        Op::Glsl(op @ (Glsl::UMin | Glsl::UMax | Glsl::SMin | Glsl::SMax)) => {
+            let args = [arg(0), arg(1)];
+            packed::compare(b, op, args)
         }
         Op::Select => select(b, value, arg(0), arg(1), arg(2)),
         Op::Extract(lane) => {

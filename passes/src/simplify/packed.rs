@@ -1,11 +1,25 @@
-//! Converts the narrow lanes of a word by shifts and masks, without making a narrow value.
+//! Moves work on narrow integers into 32 bits, where GPUs do it anyway.
 //!
-//! NVIDIA's GPUs convert from 8 and 16 bits at a quarter of the rate that they do from 32, and other GPUs
-//! have no narrow registers in the first place.
+//! NVIDIA's convert from 8 and 16 bits at a quarter of the rate that they do from 32, and mask the result
+//! of each narrow operation again.
 
 use crate::ir::*;
+use spirv::GlslStd450Op as Glsl;
 
-/// Gives the result of a cast that widens lanes of a word, or converts them to floats.
+/// Gives the result of a minimum or maximum of bytes. A network of them then stays wide throughout.
+pub(super) fn compare(b: &mut Builder, op: Glsl, args: [Value; 2]) -> Option<Value> {
+    let ty = Some(b.ty(args[0])).filter(|ty| ty.lane() == Type::I8)?;
+    let (extend, fits) = match op {
+        Glsl::UMin | Glsl::UMax => (Cast::ZExt, Flags::NUW),
+        _ => (Cast::SExt, Flags::NSW),
+    };
+    let wide = ty.with_lane(Type::I32);
+    let args = args.map(|x| widen(b, extend, x, wide).unwrap_or_else(|| b.cast(extend, x, wide)));
+    let result = b.glsl(op, &args);
+    Some(b.emit_with(Op::Cast(Cast::Trunc), ty, &[result], fits))
+}
+
+/// Gives the result of a cast that widens lanes of a word or converts them to floats, by shifts and masks.
 pub(super) fn widen(b: &mut Builder, kind: Cast, x: Value, to: Type) -> Option<Value> {
     let (signed, converts) = match kind {
         Cast::ZExt => (false, false),
@@ -14,7 +28,13 @@ pub(super) fn widen(b: &mut Builder, kind: Cast, x: Value, to: Type) -> Option<V
         Cast::SiToFp => (true, true),
         _ => return None,
     };
-    let from = b.ty(x);
+    let (from, lossless) = (b.ty(x), if signed { Flags::NSW } else { Flags::NUW });
+    if let Inst { op: Op::Cast(Cast::Trunc), flags, ref args, .. } = b.func[x]
+        && flags.has(lossless)
+        && b.ty(args[0]) == to
+    {
+        return Some(args[0]);
+    }
     let (packed, first) = match b.func[x].op {
         Op::Extract(lane) => (b.func[x].args[0], u32::from(lane)),
         _ => (x, 0),

@@ -7,30 +7,46 @@ use super::loops::Loop;
 use crate::ir::*;
 use rustc_hash::FxHashMap;
 
-/// Puts a copy for each repeat in front of the loop, which then leaves at once.
+/// Puts a copy for each repeat in front of the loop.
 pub(super) fn whole(func: &mut Function, body: &Loop, counter: &Counter) {
-    let first = (0..counter.repeats).fold(body.header, |next, _| copy(func, body, counter, next));
-    redirect(func, &body.entries, first);
-    let (block, edge) = counter.exit;
-    func[block].term.args[0] = func.constant(Type::BOOL, (edge == 0).into());
+    let first = chain(func, body, counter, counter.repeats, body.header);
+    enter_at(func, body, counter, first);
 }
 
-/// Makes the loop a ring of `copies` bodies, entered so that the original runs last. Gives the new header.
+/// Puts a new loop of `copies` bodies in front, and then the bodies that are left over. Gives its header.
+///
+/// The new loop has a plain counter of its own, which any driver can follow.
 pub(super) fn part(func: &mut Function, body: &Loop, counter: &Counter, copies: u32) -> Block {
-    // Each body's header, by how many passes it lies before the original.
-    let mut headers = vec![body.header];
-    for before in 1..copies as usize {
-        headers.push(copy(func, body, counter, headers[before - 1]));
-    }
-    let header = headers[(counter.repeats % copies) as usize];
-    redirect(func, &body.latches, headers[copies as usize - 1]);
-    redirect(func, &body.entries, header);
+    let types: Vec<Type> = func[body.header].params.iter().map(|&param| func.ty(param)).collect();
+    let (entry, latch) = (func.add_block(&types), func.add_block(&types));
+    let header = func.add_block(&[&types[..], &[Type::I32]].concat());
+    let first = chain(func, body, counter, copies, latch);
+    let rest = chain(func, body, counter, counter.repeats % copies, body.header);
     func[header].hint = func[body.header].hint;
+
+    let mut b = Builder { loc: func[counter.exit.0].term.loc, ..Builder::new(func, entry) };
+    let start = [b.enter(entry), vec![b.i32(0)]].concat();
+    b.jump(header, &start);
+    let params = b.enter(header);
+    b.jump(first, &params[..types.len()]);
+    let (state, count) = (b.enter(latch), b.binary_imm(BinOp::Add, params[types.len()], 1));
+    let again = b.icmp_imm(IntCmp::Slt, count, (counter.repeats / copies).into());
+    let back = Edge::new(header, &[&state[..], &[count]].concat());
+    b.terminate(Terminator::branch(again, back, Edge::new(rest, &state)));
+    enter_at(func, body, counter, entry);
     header
 }
 
-fn redirect(func: &mut Function, edges: &[(Block, u32)], to: Block) {
-    edges.iter().for_each(|&(from, edge)| func[from].term.edges[edge as usize].to = to);
+/// Gives the start of `count` copies that lead to `end`.
+fn chain(func: &mut Function, body: &Loop, counter: &Counter, count: u32, end: Block) -> Block {
+    (0..count).fold(end, |next, _| copy(func, body, counter, next))
+}
+
+/// Starts the loop at `first`, from where all its repeats run. The original then leaves at once.
+fn enter_at(func: &mut Function, body: &Loop, counter: &Counter, first: Block) {
+    body.entries.iter().for_each(|&(from, edge)| func[from].term.edges[edge as usize].to = first);
+    let (block, edge) = counter.exit;
+    func[block].term.args[0] = func.constant(Type::BOOL, (edge == 0).into());
 }
 
 /// Gives the header of a copy that never exits, and goes on to `next` in place of repeating.

@@ -7,13 +7,14 @@
 //! |---|---|
 //! | is no larger without its control flow, or reads a constant table at known places | unrolled in full |
 //! | walks an aligned buffer in steps of less than 16 bytes | unrolled until one pass covers a vector |
-//! | indexes a private array by its counter | marked `Unroll`, so that the array can stay in registers |
+//! | stays small enough | marked `Unroll`, by [`hints`] |
 //!
 //! Assumes:    the `Rooted` stage, with constants folded.
 //! Guarantees: the same, and the same instructions run in the same order.
 
 mod copy;
 mod counter;
+mod hints;
 mod loops;
 
 use crate::analysis::{Cfg, Congruence, Dominators};
@@ -30,10 +31,6 @@ const MAX_ROUNDS: usize = 4;
 const OVERHEAD: u32 = 16;
 /// The most instructions that an unrolled loop may have.
 const MAX_SIZE: u32 = 640;
-/// The same for a loop that the driver is asked to unroll.
-const MAX_SIZE_FOR_DRIVER: u32 = 4096;
-/// An array with more elements than this does not fit in registers.
-const MAX_REGISTERS: u32 = 128;
 /// The widest access, in bytes.
 const VECTOR: u32 = 16;
 
@@ -44,10 +41,10 @@ enum Plan {
     Whole,
     /// This many copies of the body for each pass.
     Part(u32),
-    Hint,
 }
 
 pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
+    let mut sizes = SecondaryMap::new();
     for id in module.live_functions().into_iter().filter(|_| config.opt_level >= OptLevel::O2) {
         let (func, mut finished) = (&mut module.functions[id], EntitySet::new());
         for _ in 0..MAX_ROUNDS {
@@ -56,6 +53,7 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
             }
             simplify::function(func, &module.objects);
         }
+        sizes[id] = hints::run(func, &module.objects, &sizes);
     }
     Ok(())
 }
@@ -67,18 +65,16 @@ fn round(func: &mut Function, objects: &Objects, finished: &mut EntitySet<Block>
         (LazyCell::new(|| Dominators::new(&cfg)), LazyCell::new(|| Congruence::new(func)));
     let (mut plans, mut taken) = (Vec::new(), EntitySet::new());
     for &header in cfg.order.iter().rev() {
-        let closes_cycle = cfg.predecessors(header).any(|from| cfg.position(from) >= cfg.position(header));
-        if closes_cycle
+        if loops::closes_cycle(&cfg, header)
             && func[header].hint != LoopHint::DontUnroll
             && !finished.contains(header)
             && let Some(body) = Loop::find(func, &cfg, &dominators, header)
             && !body.blocks.iter().any(|&block| taken.contains(block))
+            && body.exits.len() == 1
             && let Some(counter) = Counter::new(func, &dominators, &body)
             && let Some(plan) = choose(func, objects, &congruence, &body, &counter)
         {
-            if !matches!(plan, Plan::Hint) {
-                taken.insert(header);
-            }
+            taken.insert(header);
             plans.push((body, counter, plan));
         }
     }
@@ -87,7 +83,6 @@ fn round(func: &mut Function, objects: &Objects, finished: &mut EntitySet<Block>
         match plan {
             Plan::Whole => copy::whole(func, &body, &counter),
             Plan::Part(copies) => _ = finished.insert(copy::part(func, &body, &counter, copies)),
-            Plan::Hint => func[body.header].hint = LoopHint::Unroll,
         }
     }
     taken.iter().next().is_some()
@@ -100,30 +95,24 @@ fn choose(
     body: &Loop,
     counter: &Counter,
 ) -> Option<Plan> {
-    let (size, accesses) = (body.size(func), body.accesses(func));
+    let size = body.size(func);
+    let accesses = Some(body).filter(|_| size <= MAX_SIZE).map_or(Vec::new(), |body| body.accesses(func));
     let total = size.saturating_mul(counter.repeats);
-    let is_table =
-        |object: ObjectId| objects[object].space == Space::Constant && objects[object].init.is_some();
-    if body.exits.len() == 1 {
-        let reads_table = accesses.iter().any(|at| is_table(at.object) && counter.decides(func, at.offset));
-        if counter.repeats <= 1 || total <= size + OVERHEAD || (reads_table && total <= MAX_SIZE) {
-            return Some(Plan::Whole);
-        }
-        let copies = accesses.iter().filter(|_| body.is_straight(func)).filter_map(|access| {
-            let step = merging_step(func, objects, body, &accesses, access)?;
-            let known = 1 << body.first_low_bits(func, congruence, access.offset).bits;
-            Some(VECTOR.min(known) / step).filter(|&copies| copies > 1 && copies * step >= 4)
-        });
-        let fits = |&copies: &u32| copies <= counter.repeats + 1 && copies.saturating_mul(size) <= MAX_SIZE;
-        if let Some(copies) = copies.filter(fits).max() {
-            return Some(if counter.repeats <= copies { Plan::Whole } else { Plan::Part(copies) });
-        }
+    let is_table = |object: &Object| object.space == Space::Constant && object.init.is_some();
+    let reads_table =
+        accesses.iter().any(|at| is_table(&objects[at.object]) && counter.decides(func, at.offset));
+    if counter.repeats <= 1 || total <= size + OVERHEAD || (reads_table && total <= MAX_SIZE) {
+        return Some(Plan::Whole);
     }
-    let indexes_array = accesses.iter().any(|at| {
-        (objects[at.object].space == Space::Private || is_table(at.object))
-            && counter.moves(func, body, at.offset)
+    let is_straight = body.is_straight(func);
+    let copies = accesses.iter().filter(|_| is_straight).filter_map(|access| {
+        let step = merging_step(func, objects, body, &accesses, access)?;
+        let known = 1 << body.first_low_bits(func, congruence, access.offset).bits;
+        Some(VECTOR.min(known) / step).filter(|&copies| copies > 1 && copies * step >= 4)
     });
-    (indexes_array && counter.repeats <= MAX_REGISTERS && total <= MAX_SIZE_FOR_DRIVER).then_some(Plan::Hint)
+    let fits = |&copies: &u32| copies <= counter.repeats + 1 && copies.saturating_mul(size) <= MAX_SIZE;
+    let copies = copies.filter(fits).max()?;
+    Some(if counter.repeats < 2 * copies { Plan::Whole } else { Plan::Part(copies) })
 }
 
 /// How many bytes the access moves on each time, if `merge` could join it with those of the next passes.

@@ -1,4 +1,4 @@
-// The source's hints reach the driver, and a loop that indexes a private array gets one.
+// The source's hints reach the driver, and a loop that stays small gets one.
 // RUN: %disasm %s | FileCheck %s
 kernel void hints(global int *x, int n) {
   int kept[16];
@@ -9,7 +9,7 @@ kernel void hints(global int *x, int n) {
   for (int i = 0; i < 16; i++) x[i * n] += kept[15 - i];
   // CHECK: OpLoopMerge {{.*}} Unroll
 #pragma unroll
-  for (int i = 0; i < 32; i++) x[i * n] ^= i;
+  for (int i = 0; i < 200; i++) x[i * n] ^= i;
   // CHECK: OpLoopMerge {{.*}} None
-  for (int i = 0; i < 32; i++) x[i * n] *= i;
+  for (int i = 0; i < 200; i++) x[i * n] *= i;
 }

@@ -7,6 +7,6 @@ kernel void sum(global float *out, global const float *rows) {
   for (int i = 0; i < 64; i++) total += rows[64 * row + i];
   out[row] = total;
 }
-// CHECK: OpLoopMerge
+// CHECK: OpPhi
 // CHECK: OpLoad %v4float
 // CHECK-NOT: OpLoad %v4float

@@ -1,0 +1,57 @@
+//! Asks the driver to unroll the loops that stay small enough. Vulkan drivers are shy about it by themselves,
+//! where OpenCL's are not, and kernels count on it to keep their arrays in registers.
+
+use super::counter::Counter;
+use super::loops::{self, Loop};
+use crate::analysis::{Cfg, Dominators};
+use crate::ir::*;
+use std::cell::LazyCell;
+
+/// The most instructions that a nest of loops may become.
+const MAX_SIZE: u32 = 6144;
+/// An array with more elements than this does not fit in registers.
+const MAX_REPEATS: u32 = 128;
+
+/// Takes the size of each function that `func` calls, and gives its own, all as the driver will expand them.
+pub(super) fn run(func: &mut Function, objects: &super::Objects, callees: &SecondaryMap<FuncId, u32>) -> u32 {
+    let cfg = Cfg::new(func);
+    let dominators = LazyCell::new(|| Dominators::new(&cfg));
+    // A header's size includes the further copies of its loop.
+    let mut sizes: SecondaryMap<Block, u32> = SecondaryMap::new();
+    let mut stays_loop = EntitySet::new();
+    for &block in cfg.order.iter().rev() {
+        let size = |&value: &Value| match func[value].op {
+            Op::Call(callee) => callees[callee],
+            op => (!matches!(op, Op::DebugValue(_))).into(),
+        };
+        sizes[block] = func[block].insts.iter().map(size).fold(1, u32::saturating_add);
+        if !loops::closes_cycle(&cfg, block) {
+            continue;
+        }
+        let judge = || {
+            let body = Loop::find(func, &cfg, &dominators, block)?;
+            let counter = Counter::new(func, &dominators, &body)?;
+            let size = body.blocks.iter().map(|&inner| sizes[inner]).fold(0, u32::saturating_add);
+            let copies = size.saturating_mul(counter.repeats);
+            let indexes_array = |access: &loops::Access| {
+                objects[access.object].space == Space::Private && counter.moves(func, &body, access.offset)
+            };
+            let gains = || {
+                !body.blocks.iter().any(|&inner| stays_loop.contains(inner))
+                    || body.accesses(func).iter().any(indexes_array)
+            };
+            let is_unrolled = match func[block].hint {
+                LoopHint::None => counter.repeats <= MAX_REPEATS && copies <= MAX_SIZE && gains(),
+                hint => hint == LoopHint::Unroll,
+            };
+            is_unrolled.then_some(copies.saturating_sub(size))
+        };
+        match judge() {
+            Some(more) => {
+                (func[block].hint, sizes[block]) = (LoopHint::Unroll, sizes[block].saturating_add(more))
+            }
+            None => _ = stays_loop.insert(block),
+        }
+    }
+    sizes.values().copied().fold(0, u32::saturating_add)
+}
