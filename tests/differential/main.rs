@@ -81,6 +81,11 @@ fn report(program: &Program, setup: &Setup, why: &str) -> String {
     fault
 }
 
+/// Mesa 22 gets some of these programs wrong, and takes many minutes over others.
+fn skip_on_old_driver() -> bool {
+    common::skip_on_old_driver("correct and timely code for loops over private arrays")
+}
+
 fn seeds() -> Range<u64> {
     let Ok(range) = std::env::var("SEEDS") else { return 0..PER_MODULE * SETUPS.len() as u64 };
     let (start, end) = range.split_once("..").expect("SEEDS is START..END");
@@ -89,6 +94,9 @@ fn seeds() -> Range<u64> {
 
 #[test]
 fn random_programs() {
+    if skip_on_old_driver() {
+        return;
+    }
     let seeds: Vec<u64> = seeds().collect();
     let setup_of = |seed: u64| &SETUPS[(seed / PER_MODULE) as usize % SETUPS.len()];
     let modules: Vec<&[u64]> = seeds.chunk_by(|a, b| a / PER_MODULE == b / PER_MODULE).collect();
@@ -144,6 +152,9 @@ macro_rules! files {
     ($($name:ident $file:literal,)*) => {$(
         #[test]
         fn $name() {
+            if skip_on_old_driver() {
+                return;
+            }
             check_file(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/differential/programs").join($file));
         }
     )*};

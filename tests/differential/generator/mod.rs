@@ -67,7 +67,11 @@ pub fn program(seed: u64, recent_clang: bool) -> Program {
     g.define_record();
     g.define_variables();
     (0..g.rng.u32(..3)).for_each(|_| g.define_helper());
-    g.define_kernel(&kernel);
+    // A second kernel is not run, but shares the helpers.
+    let mut kernels = vec![kernel.clone()];
+    kernels.extend((!g.helpers.is_empty() && g.chance(30)).then(|| format!("other_{kernel}")));
+    g.rng.shuffle(&mut kernels);
+    kernels.iter().for_each(|name| g.define_kernel(name));
     Program { kernel, source: g.typedefs.into_iter().collect::<String>() + &g.text, is_ir: false }
 }
 

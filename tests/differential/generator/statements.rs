@@ -40,7 +40,7 @@ impl Generator {
         }
         self.scope.budget = self.scope.budget.saturating_sub(1);
         let may_nest = nesting.level < LEVELS && self.scope.budget > 0;
-        let line = match self.rng.u32(..28) {
+        let line = match self.rng.u32(..29) {
             0..5 if may_nest => return self.compound(nesting),
             5 | 6 if !self.scope.labels.is_empty() => {
                 format!(
@@ -56,7 +56,7 @@ impl Generator {
             8 if nesting.level > 0 && self.scope.returns.is_some() => {
                 format!("if ({}) {}", self.condition(0), self.return_statement())
             }
-            9 | 10 if !self.helpers.is_empty() => self.call(),
+            9 | 10 | 24 | 25 if !self.helpers.is_empty() => self.call(),
             11 | 12 => self.pointer_assignment(),
             13 | 14 if self.features.copies => self.copy(),
             15 => self.walk(),

@@ -69,13 +69,13 @@ kernel void atomics_through_casts(global uint *out, global uchar *a) {
   out[GID] = as_uint(cell.x) + 3 * as_uint(cell.y) + as_uint(cell.z);
 }
 
-kernel void copies_of_any_length(global uchar *out, global uchar *a, global uchar *b, constant uchar *c, local uchar *l) {
+kernel void copies_of_any_length(global uchar *out, global uchar *a, global uchar *b, constant uchar *c, local uchar *l, Block s, uint n) {
   uchar own[203];
   uint size = c[GID] % 41, from = c[GID + 8] % 23, to = c[GID + 16] % 23;
   __builtin_memcpy(own, c + GID, 203);
-  __builtin_memmove(own + GID, own + 3, 171);
+  __builtin_memmove(own + 4 * GID, own + 4, 171);
   __builtin_memset(own + from, GID, size);
-  __builtin_memcpy(l + LID * 64, own + 1, 64);
+  __builtin_memcpy(l + LID * 64, own + 1, 61 + n);
   __builtin_memmove(l + LID * 64 + to, l + LID * 64 + from, size);
   __builtin_memmove(a + GID * 64 + from, a + GID * 64 + to, size);
   __builtin_memcpy(b + GID * 64 + to, l + LID * 64 + 1, size);
