@@ -8,7 +8,7 @@ use crate::ir::*;
 use std::cell::LazyCell;
 
 /// The most instructions that a nest of loops may become.
-const MAX_SIZE: u32 = 6144;
+const MAX_SIZE: u32 = 5120;
 /// An array with more elements than this does not fit in registers.
 const MAX_REPEATS: u32 = 128;
 
@@ -22,7 +22,9 @@ pub(super) fn run(func: &mut Function, objects: &super::Objects, callees: &Secon
     for &block in cfg.order.iter().rev() {
         let size = |&value: &Value| match func[value].op {
             Op::Call(callee) => callees[callee],
-            op => (!matches!(op, Op::DebugValue(_))).into(),
+            // These become registers and operands.
+            Op::DebugValue(_) | Op::At(_) | Op::Extract(_) | Op::Construct | Op::Cast(Cast::Bitcast) => 0,
+            _ => 1,
         };
         sizes[block] = func[block].insts.iter().map(size).fold(1, u32::saturating_add);
         if !loops::closes_cycle(&cfg, block) {
