@@ -34,7 +34,9 @@ impl Addresses {
     pub fn lay_out(module: &Module, analysis: &Analysis) -> Result<Addresses, Error> {
         let mut roots = BTreeSet::new();
         for instance in analysis.live_instances() {
-            roots.extend(analysis.sets.members(analysis.instances[instance].addressed).iter().copied());
+            for &set in &analysis.instances[instance].addressed {
+                roots.extend(analysis.sets.members(set).iter().copied());
+            }
         }
         let data = module.objects.values().filter_map(|object| object.init.as_ref());
         roots.extend(data.flat_map(|data| &data.relocations).map(|relocation| relocation.target));

@@ -11,7 +11,7 @@
 use super::admits;
 use super::sets::{Set, Sets};
 use crate::ir::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 entity!(InstanceId, "instance");
 
@@ -27,7 +27,7 @@ pub(super) struct Instance {
     pub returns: Vec<Set>,
     pub callees: FxHashMap<Value, InstanceId>,
     /// The roots whose addresses this function computes or looks for.
-    pub addressed: Set,
+    pub addressed: FxHashSet<Set>,
     /// Once it is lowered, the positions of the parameters and results that have a tag.
     pub tagged_params: Vec<usize>,
     pub tagged_results: Vec<usize>,
@@ -64,6 +64,8 @@ struct KernelState {
     index: Option<usize>,
     contents: FxHashMap<ObjectId, Set>,
     escaped: Set,
+    /// Yet to be added to `escaped`. Adding them one by one would intern a set of every size.
+    escaping: Vec<Set>,
     changed: bool,
     instances: Vec<Key>,
     spent: usize,
@@ -168,6 +170,7 @@ impl Solver<'_> {
             self.kernel.is_widened |= rounds > EXACT_SWEEPS;
             self.kernel.spent = 0;
             let instance = self.instance(function, Vec::new());
+            self.escaped();
             for key in self.kernel.instances.drain(..) {
                 self.known.remove(&key);
             }
@@ -277,11 +280,15 @@ impl Solver<'_> {
             Op::ICmp(_) | Op::FCmp(_) | Op::InSpace(_) | Op::OffsetOf | Op::Image(_) => return,
             Op::Cast(Cast::Space) => self.within(inst.ty, args[0]),
             Op::Cast(Cast::PtrToInt) => self.escape(this, args[0]),
-            Op::Cast(Cast::IntToPtr) => self.decode(this, inst.ty, self.kernel.escaped),
+            Op::Cast(Cast::IntToPtr) => {
+                let escaped = self.escaped();
+                self.decode(this, inst.ty, escaped)
+            }
             Op::Load { .. } => {
                 let mut contents = self.read(args[0]);
                 if self.kernel.is_widened && contents != Set::default() {
-                    self.result.sets.grow(&mut contents, self.kernel.escaped);
+                    let escaped = self.escaped();
+                    self.result.sets.grow(&mut contents, escaped);
                 }
                 if inst.ty.is_ptr() { self.decode(this, inst.ty, contents) } else { contents }
             }
@@ -333,16 +340,23 @@ impl Solver<'_> {
     }
 
     fn escape(&mut self, this: &mut Instance, set: Set) -> Set {
-        self.result.sets.grow(&mut this.addressed, set);
-        self.kernel.changed |=
-            self.result.sets.grow(&mut self.kernel.escaped, set) && self.kernel.index.is_some();
+        this.addressed.insert(set);
+        self.kernel.escaping.push(set);
         set
+    }
+
+    /// The roots whose addresses the kernel has taken so far.
+    fn escaped(&mut self) -> Set {
+        let more = self.result.sets.union_all(std::mem::take(&mut self.kernel.escaping));
+        self.kernel.changed |=
+            self.result.sets.grow(&mut self.kernel.escaped, more) && self.kernel.index.is_some();
+        self.kernel.escaped
     }
 
     /// The roots of a pointer that is made from a number, which may be no root's address.
     fn decode(&mut self, this: &mut Instance, ty: Type, candidates: Set) -> Set {
         let (set, absolute) = (self.within(ty, candidates), self.result.sets.of(vec![self.result.absolute]));
-        self.result.sets.grow(&mut this.addressed, set);
+        this.addressed.insert(set);
         self.result.sets.union(set, absolute)
     }
 
