@@ -75,6 +75,8 @@ impl Excerpt {
 
     /// `column` and `span` count the bytes of `line` from 1.
     pub(crate) fn new(line: &[u8], column: u32, span: Range<u32>) -> Self {
+        // Clang keeps pasted tokens in a buffer that NULs fill out.
+        let line = &line[..line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
         let index = |column: u32| (column.saturating_sub(1) as usize).min(line.len());
         let start = index(column).saturating_sub(Self::REACH);
         let end = (start + 2 * Self::REACH).min(line.len());
