@@ -6,6 +6,7 @@
 
 mod calls;
 mod combine;
+mod flatten;
 mod images;
 mod inline;
 mod restrict;
@@ -62,5 +63,6 @@ pub(crate) fn run(module: &Module<'_>, config: &Config) -> Result<(), Error> {
         return passes(AS_WRITTEN);
     }
     passes(FOLDED)?;
+    flatten::run(view)?;
     combine::run(view)
 }
