@@ -77,10 +77,8 @@ fn measure(compiler: &Compiler, folder: &Path, program: &str) -> Result<[f64; 2]
         let steps = cost.messages.lines().filter_map(|line| line.split_once(" ms "));
         let steps: Vec<(f64, &str)> =
             steps.map(|(time, name)| Ok((time.trim().parse()?, name.trim()))).collect::<Result<_>>()?;
-        let (&(total, _), steps) = steps.split_last().context("--time-passes printed nothing")?;
+        let (_total, steps) = steps.split_last().context("--time-passes printed nothing")?;
         let own: f64 = steps.iter().skip_while(|step| step.1 != FIRST_OWN).map(|step| step.0).sum();
-        // The steps are timed by the wall clock, which also counts what else the machine does.
-        let own = own * (cost.processor_time.as_secs_f64() * 1e3 / total).min(1.0);
         least = [least[0].min(own), least[1].min(cost.peak_bytes as f64 / f64::from(1 << 20))];
     }
     Ok(least)

@@ -6,7 +6,8 @@ use crate::{
     bounds, copies, legalize, limits, memory, pointers, resources, share, simplify, spill, structurize,
     tables, unroll, zero_local,
 };
-use std::time::{Duration, Instant};
+use rustix::time::{ClockId, clock_gettime};
+use std::time::Duration;
 
 type Pass = fn(&mut Module, &Config) -> Result<(), Error>;
 
@@ -47,12 +48,12 @@ pub struct Report {
 }
 
 impl Report {
-    /// Runs one step of the compilation and records its time.
+    /// Runs one step of the compilation and records its processor time.
     pub fn time<T>(&mut self, name: &'static str, step: impl FnOnce() -> T) -> T {
         self.current = name;
-        let start = Instant::now();
+        let start = processor_time();
         let result = step();
-        self.timings.push((name, start.elapsed()));
+        self.timings.push((name, processor_time().saturating_sub(start)));
         result
     }
 
@@ -62,6 +63,11 @@ impl Report {
             self.dumps += &format!("; after {name}\n{}\n", text());
         }
     }
+}
+
+/// Unlike the wall clock, this does not count what else the machine is doing.
+fn processor_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
 /// The names that [`Config::print_after`] takes, in the order that the steps run.

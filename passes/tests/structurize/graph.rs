@@ -72,13 +72,13 @@ fn edges(rng: &mut Rng, count: usize, returns_early: bool) -> Vec<Vec<usize>> {
         to.clamp(from + 1, last)
     };
     let mut edges = vec![Vec::new(); count];
-    for from in 0..last {
+    for (from, targets) in edges.iter_mut().enumerate().take(last) {
         if returns_early && from > 0 && rng.f32() < stray / 8.0 {
             continue;
         }
         let others = if rng.f32() < switches { rng.usize(2..7) } else { usize::from(rng.f32() > jumps) };
-        edges[from].push(if rng.f32() < stray { forward(rng, from) } else { from + 1 });
-        edges[from].extend((0..others).map(|_| forward(rng, from)));
+        targets.push(if rng.f32() < stray { forward(rng, from) } else { from + 1 });
+        targets.extend((0..others).map(|_| forward(rng, from)));
     }
     for node in 1..count {
         if !edges.iter().any(|targets| targets.contains(&node)) {
