@@ -303,9 +303,14 @@ impl Generator {
         let (local, restrict) = (self.stored_int(), !self.features.aliased && self.chance(40));
         let buffer = if restrict { "global uchar *restrict" } else { "global uchar *" };
         self.enter();
-        self.line(format!(
-            "kernel void {name}(global uint *out, {buffer} a, {buffer} b, constant uchar *c, local {local} *l, Block s, uint n) {{"
-        ));
+        let buffers = format!("global uint *out, {buffer} a, {buffer} b, constant uchar *c");
+        // Some optimisations use local memory, and only if the host does not.
+        if !self.has(Space::Local) && self.chance(50) {
+            self.line(format!("kernel void {name}({buffers}) {{"));
+            self.line("Block s = {{1, 2}}; uint n = 3;");
+        } else {
+            self.line(format!("kernel void {name}({buffers}, local {local} *l, Block s, uint n) {{"));
+        }
         self.line("uint hash = ((constant uint *)c)[GID] + s.words[1] + n;");
         let hidden = self.kernel_arenas(local);
         let count = self.rng.u32(1..4);

@@ -72,7 +72,7 @@ kernel void atomics_through_casts(global uint *out, global uchar *a) {
 kernel void copies_of_any_length(global uchar *out, global uchar *a, global uchar *b, constant uchar *c, local uchar *l, Block s, uint n) {
   uchar own[203];
   uint size = c[GID] % 41, from = c[GID + 8] % 23, to = c[GID + 16] % 23;
-  __builtin_memcpy(own, c + GID, 203);
+  __builtin_memcpy(own, c + GID, 200 + n);
   __builtin_memmove(own + 4 * GID, own + 4, 171);
   __builtin_memset(own + from, GID, size);
   __builtin_memcpy(l + LID * 64, own + 1, 61 + n);
@@ -80,7 +80,7 @@ kernel void copies_of_any_length(global uchar *out, global uchar *a, global ucha
   __builtin_memmove(a + GID * 64 + from, a + GID * 64 + to, size);
   __builtin_memcpy(b + GID * 64 + to, l + LID * 64 + 1, size);
   __builtin_memset(out + GID * 256, 0xa5, 255);
-  __builtin_memcpy(out + GID * 256 + 1, own, 203);
+  __builtin_memcpy(out + GID * 256 + 1, own, 200 + n);
 }
 
 // The address says whether a wider access is allowed, so the table must really be as aligned as that.
