@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use spirv::{Capability, Decoration, Op, StorageClass};
 use vulcl_passes::Error;
-use vulcl_passes::ir::{Scalar, Type};
+use vulcl_passes::ir::{Binding, Scalar, Type};
 
 /// The decorations that are part of a type's identity. Memory with no explicit layout must not have them.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -18,6 +18,9 @@ pub enum Layout {
     Stride(u32),
     /// An interface block with members at these offsets.
     Block(Vec<u32>),
+    /// The block of one buffer's array, with the variable's qualifiers. NVIDIA's driver applies a variable's
+    /// `NonWritable` to its type, and so to every other variable of that type.
+    Buffer(Option<Binding>, Vec<Decoration>),
     /// A block with one coherent member.
     CoherentBlock,
 }
@@ -47,6 +50,7 @@ impl Producer<'_> {
             Layout::None => {}
             Layout::Stride(stride) => self.decorate(id, Decoration::ArrayStride, &[*stride]),
             Layout::Block(offsets) => self.decorate_block(id, offsets),
+            Layout::Buffer(..) => self.decorate_block(id, &[0]),
             Layout::CoherentBlock => {
                 self.decorate_block(id, &[0]);
                 self.sections.annotations.op(Op::MemberDecorate, &[id, 0, Decoration::Coherent as u32]);

@@ -160,13 +160,6 @@ impl Producer<'_> {
         }
         self.require_storage(class, variable.element);
         let element = self.ty(variable.element);
-        let ty = if let Length::Members(offsets) = &variable.length {
-            self.check_limit(offsets.len(), MAX_MEMBERS, "members in one block");
-            self.laid_out_type(Op::TypeStruct, &vec![element; offsets.len()], Layout::Block(offsets.clone()))
-        } else {
-            let array = self.array(element, &variable.length, Layout::Stride(variable.element.bytes()));
-            self.laid_out_type(Op::TypeStruct, &[array], Layout::Block(vec![0]))
-        };
         let qualifiers = [
             (variable.non_writable, Decoration::NonWritable),
             (variable.aliased, Decoration::Aliased),
@@ -174,7 +167,18 @@ impl Producer<'_> {
             (variable.coherent, Decoration::Coherent),
         ];
         let applies = |(set, decoration)| (set && class == StorageClass::StorageBuffer).then_some(decoration);
-        let decorations = qualifiers.into_iter().filter_map(applies).collect();
+        let decorations: Vec<_> = qualifiers.into_iter().filter_map(applies).collect();
+        let ty = if let Length::Members(offsets) = &variable.length {
+            self.check_limit(offsets.len(), MAX_MEMBERS, "members in one block");
+            self.laid_out_type(Op::TypeStruct, &vec![element; offsets.len()], Layout::Block(offsets.clone()))
+        } else {
+            let array = self.array(element, &variable.length, Layout::Stride(variable.element.bytes()));
+            self.laid_out_type(
+                Op::TypeStruct,
+                &[array],
+                Layout::Buffer(variable.binding, decorations.clone()),
+            )
+        };
         let owner = (self.config.debug == DebugLevel::Full).then_some(variable.object);
         self.resource(Resource { class, ty, binding: variable.binding, decorations, owner })
     }

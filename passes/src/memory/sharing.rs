@@ -4,7 +4,7 @@
 //! one *class*; every other buffer is a class of its own. The answers hold whatever is bound:
 //!
 //! - **Aliased**, if the class has several members and one is written.
-//! - **NonWritable**, if no write to the class can come before a read of this buffer.
+//! - **NonWritable**, if nothing in the class is written. NVIDIA's driver moves such a read past any later store.
 //! - **Coherent**, if a write can be followed by a global barrier and then a read. With fences, ordered
 //!   atomics or `volatile`, work-items can hand data over along different paths, so any read may follow.
 
@@ -87,7 +87,7 @@ pub(super) fn analyze(module: &Module) -> FxHashMap<ObjectId, Sharing> {
             for id in class {
                 let (usage, progress) = (usages[id], before_reads.get(id).copied().unwrap_or_default());
                 let sharing = all.entry(*id).or_insert(Sharing { non_writable: true, ..Default::default() });
-                sharing.non_writable &= !usage.written && !usage.volatile && progress == Progress::Unwritten;
+                sharing.non_writable &= !written && !usage.volatile;
                 sharing.aliased |= written && class.len() > 1;
                 sharing.coherent |=
                     usage.volatile || progress == Progress::Published || (usage.written && publishes);
