@@ -60,7 +60,6 @@ impl<'m> Body<'_, 'm> {
         self.b.func.loc = self.importer.debug.locate_function(&mut self.importer.module.debug, function);
         self.b.loc = self.b.func.loc;
         self.b.func.returns = types::leaf_types(self.importer.view, function.return_type())?;
-        self.b.func.no_inline = self.importer.never_inlined.contains(&*function.name());
         match restrict {
             Some(restrict) => self.bind_kernel_arguments(function, restrict)?,
             None => self.bind_parameters(function)?,

@@ -48,7 +48,6 @@ struct Importer<'m> {
     physical: Option<ObjectId>,
     errors: Vec<(FuncId, Error)>,
     divides_loosely: bool,
-    never_inlined: rustc_hash::FxHashSet<String>,
     fpmath_kind: u32,
     loop_kind: u32,
 }
@@ -77,7 +76,6 @@ pub(crate) fn run(
         samplers: Default::default(),
         physical: None,
         errors: Vec::new(),
-        never_inlined: facts.never_inlined,
         divides_loosely: facts.divides_loosely,
         fpmath_kind: view.metadata_kind("fpmath"),
         loop_kind: view.metadata_kind("llvm.loop"),

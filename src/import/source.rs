@@ -1,15 +1,13 @@
 //! What the program says that linking builtins and optimising would hide.
 
 use crate::llvm::view::{Opcode, Ty, TypeKind, Val, View};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub(crate) struct SourceFacts {
     pub(super) declared: Vec<String>,
     pub(super) uses_64_bits: bool,
     /// No `float` division or square root asks to be correctly rounded. LLVM can lose the annotation.
     pub(super) divides_loosely: bool,
-    /// The functions that ask to stay calls. The library's only stay apart to keep the module small.
-    pub(super) never_inlined: FxHashSet<String>,
     /// For each kernel, which of its arguments are `restrict`.
     pub(super) restrict: FxHashMap<String, Vec<bool>>,
 }
@@ -25,15 +23,7 @@ impl SourceFacts {
         let fpmath = view.metadata_kind("fpmath");
         let mut divisions = view.functions().flat_map(Val::instructions).filter(|&each| divides(each));
         // Clang's -O0 sets both, and then neither is the programmer's wish.
-        let stays = |function: &Val| {
-            function.has_attribute(None, "noinline") && !function.has_attribute(None, "optnone")
-        };
         SourceFacts {
-            never_inlined: view
-                .functions()
-                .filter(stays)
-                .map(|function| function.name().into_owned())
-                .collect(),
             divides_loosely: divisions.all(|division| division.metadata(fpmath).is_some()),
             declared: declarations.map(|function| plain_name(&function.name()).to_owned()).collect(),
             uses_64_bits: view.pointer_bits() == 64

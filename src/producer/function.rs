@@ -166,7 +166,8 @@ impl Body<'_, '_> {
         let mut signature = vec![result];
         signature.extend(func.params().iter().map(|&param| self.producer.ty(func.ty(param))));
         let ty = self.producer.type_of(Op::TypeFunction, &signature);
-        let control = if func.no_inline { FunctionControl::DONT_INLINE } else { FunctionControl::NONE };
+        // Never `DontInline`: NVIDIA's driver can make a call that it keeps wait for lanes that did not take it.
+        let control = FunctionControl::NONE;
         self.code.op(Op::Function, &[result, id, control.bits(), ty]);
         for &param in func.params() {
             self.define(param, Op::FunctionParameter, &[]);

@@ -135,8 +135,6 @@ pub struct Function {
     pub blocks: PrimaryMap<Block, BlockData>,
     /// The live blocks, entry first.
     pub layout: Vec<Block>,
-    /// The source asked that this function not be inlined.
-    pub no_inline: bool,
     pub loc: Loc,
     constants: FxHashMap<(Op, Type, Args), Value>,
 }
@@ -150,7 +148,6 @@ impl Function {
             values: PrimaryMap::new(),
             blocks: PrimaryMap::new(),
             layout: Vec::new(),
-            no_inline: false,
             loc: Loc::default(),
             constants: FxHashMap::default(),
         };

@@ -43,3 +43,23 @@ kernel void calling(global uint *out, global uint *a, global uint *b, constant u
   BARRIER;
   called(out + 8, a, b, c, l);
 }
+
+// The read comes first, and its value is needed only after the store.
+kernel void early_read_aliased(global uint *out, global const uint *a, global uint *b) {
+  uint before = a[GID];
+  b[GID] = 0;
+  for (uint k = 0; k <= GID; k++) out[GID] = out[GID] * 3 + k;
+  out[8 + GID] = before;
+}
+
+static NOINLINE uint walk(uint x) {
+  uint digest = x;
+  for (uint k = 0; k < x % 5; k++) digest = digest * 33 + k;
+  return digest;
+}
+
+// Only some lanes make the later calls.
+kernel void divergent_calls(global uint *out, global uint *in) {
+  uint x = walk(in[GID]);
+  out[GID] = in[GID] & 8 ? walk(walk(x)) : x;
+}

@@ -1,6 +1,7 @@
 // Kernels share the copies of a helper, but two arrays of one kernel never become one.
-// RUN: %compile %s -o %t.spv && spirv-dis %t.spv | FileCheck %s --implicit-check-not=DontInline
-// CHECK-COUNT-5: OpFunction %{{[a-z]+}} DontInline
+// RUN: %compile %s -o %t.spv && spirv-dis %t.spv | FileCheck %s --implicit-check-not='= OpFunction %'
+// The three kernels, and five helpers.
+// CHECK-COUNT-8: = OpFunction %
 // RUN: %vulcl run %t.spv --kernel one 'int[2]=3,0 -> 3,18'
 // RUN: %vulcl run %t.spv --kernel two 'int[2]=3,10 -> 18,46'
 // RUN: %vulcl run %t.spv --kernel swapped 'int[2]=3,10 -> 46,18'
