@@ -58,3 +58,21 @@ pub(super) fn mark(view: View<'_>, level: OptLevel) {
         costs.insert(function, if inline { size } else { 1 });
     }
 }
+
+/// Clang's stub hands a struct argument on to the kernel's body by value. Where nothing else calls the body
+/// it can have the stub's own copy, and the importer then sees which members it reads.
+pub(super) fn pass_through_stubs(view: View<'_>) {
+    for kernel in view.functions().filter(|function| function.is_kernel()) {
+        let name = format!("__clang_ocl_kern_imp_{}", kernel.name());
+        for call in kernel.instructions() {
+            let Some(body) = defined_callee(call).filter(|body| body.name() == name) else { continue };
+            if body.users().count() > 1 {
+                continue;
+            }
+            for (at, _) in (0..).zip(body.params()) {
+                call.remove_attribute(Some(at), "byval");
+                body.remove_attribute(Some(at), "byval");
+            }
+        }
+    }
+}

@@ -57,6 +57,7 @@ pub(crate) fn run(module: &Module<'_>, config: &Config) -> Result<(), Error> {
     images::describe(module);
     restrict::weaken(view);
     passes(EARLY)?;
+    inline::pass_through_stubs(view);
     inline::mark(view, config.opt_level);
     // The bounds check wants each access as it was written, with its own source line.
     if config.opt_level == OptLevel::O0 || config.check_bounds {
