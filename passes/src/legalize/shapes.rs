@@ -3,7 +3,9 @@
 //! Long vectors of usual lanes go in pieces of four lanes. Vectors of pointers or of odd integers
 //! become scalars.
 //!
-//!     %s = fadd f32x7 %a, %b   =>   %s0 = fadd f32x4 %a0, %b0; %s1 = fadd f32x3 %a1, %b1
+//! ```text
+//! %s = fadd f32x7 %a, %b   =>   %s0 = fadd f32x4 %a0, %b0; %s1 = fadd f32x3 %a1, %b1
+//! ```
 //!
 //! Assumes:    no `Insert` or `Shuffle`.
 //! Guarantees: each type has a legal shape; no bitcast, load or store involves a vector of `i1`.

@@ -15,6 +15,7 @@ mod access;
 mod atomics;
 mod bytes;
 mod index;
+mod last_store;
 mod layout;
 pub mod merge;
 mod sharing;
@@ -76,5 +77,6 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
         lowering.indices.finish(func);
     }
     module.variables = variables.finish();
+    last_store::run(module);
     Ok(())
 }

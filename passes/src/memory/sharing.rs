@@ -5,6 +5,7 @@
 //!
 //! - **Aliased**, if the class has several members and one is written.
 //! - **NonWritable**, if nothing in the class is written. NVIDIA's driver moves such a read past any later store.
+//!   [`super::last_store`] adds the case in which that cannot matter.
 //! - **Coherent**, if a write can be followed by a global barrier and then a read. With fences, ordered
 //!   atomics or `volatile`, work-items can hand data over along different paths, so any read may follow.
 
