@@ -15,8 +15,6 @@ pub struct Config {
     pub sources: Vec<(String, String)>,
     /// Declare only the capabilities that clvk accepts.
     pub clvk_capabilities: bool,
-    /// Put `NonUniform` on pointers that can select different resources.
-    pub decorate_nonuniform: bool,
     pub check_bounds: bool,
     pub zero_init_local: bool,
     /// Make an uninitialised private variable read as 0.

@@ -314,7 +314,7 @@ pub(super) struct DebugFlags {
 
 #[derive(Args)]
 pub(super) struct HackFlags {
-    /// Put NonUniform on pointers that can select different resources
+    /// Accepted, and has no effect: no pointer selects between resources
     #[arg(long)]
     pub decorate_nonuniform: bool,
     /// Keep the driver from optimising away the rounding of a conversion to float

@@ -188,7 +188,6 @@ fn options(flags: &mut Flags, clspv: bool, base: Target) -> Result<Options, Erro
         check_bounds: debug.check.is_some(),
         zero_init_local: debug.zero_init_local,
         zero_init_private: !debug.no_zero_allocas.unwrap_or(!clspv),
-        decorate_nonuniform: flags.hacks.decorate_nonuniform,
         strip_reflection: output.strip_reflection,
         clspv,
         print_after: std::mem::take(&mut debug.print_after),

@@ -55,8 +55,6 @@ pub struct Options {
     pub zero_init_local: bool,
     /// Make uninitialised private variables read as 0.
     pub zero_init_private: bool,
-    /// Put `NonUniform` on pointers that can select different resources.
-    pub decorate_nonuniform: bool,
     /// Leave non-semantic instructions out of the module. The output still has the reflection.
     pub strip_reflection: bool,
     /// Use clspv's macros and warnings, and only the capabilities that clvk accepts.
@@ -221,7 +219,6 @@ impl Options {
             opt_level: self.opt_level,
             debug: self.debug,
             clvk_capabilities: self.clspv,
-            decorate_nonuniform: self.decorate_nonuniform,
             check_bounds: self.check_bounds,
             zero_init_local: self.zero_init_local,
             zero_init_private: self.zero_init_private,
