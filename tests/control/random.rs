@@ -77,6 +77,9 @@ fn try_graphs(make: fn(&mut Rng) -> Graph) {
 
 #[test]
 fn divergent_graphs() {
+    if crate::common::skip_on_old_driver("a right translation of tangled, divergent loops") {
+        return;
+    }
     try_graphs(|rng| Graph::divergent(rng, 40));
 }
 

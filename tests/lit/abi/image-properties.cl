@@ -1,4 +1,5 @@
 // Image facts follow the largest cluster of PODs: channel orders, then data types, then sampler masks.
+// REQUIRES: recent-spirv-tools
 // RUN: %compile %s -o %t.spv && %abi | FileCheck %s
 // RUN: %vulcl run %t.spv sampler=nearest,clamp 'image3d[1x1x1,rgba,float]=5' 'image2d[1x1,r,unorm8]=0' \
 // RUN:   'int[4] -> 0x10b0,0x10de,0x10b5,12' 7

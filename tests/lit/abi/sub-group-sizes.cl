@@ -1,4 +1,5 @@
 // Whatever the device's sub-group size, the sizes add up to the work-group's, which is prime here.
+// REQUIRES: recent-driver
 // RUN: %vulcl run %s -g 37 -l 37 'uint[2] -> 37,0' -- -cl-std=CL3.0
 
 kernel void k(global uint *out) {
