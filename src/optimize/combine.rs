@@ -21,12 +21,9 @@ fn gains(instruction: Val) -> bool {
 }
 
 pub(super) fn run(view: View<'_>) -> Result<(), Error> {
-    let mut chosen = view
-        .functions()
-        .filter(|function| function.instructions().any(gains))
-        .collect::<Vec<_>>()
-        .into_iter();
-    chosen
-        .try_for_each(|function| run_passes(view, Some(function), "instcombine<no-verify-fixpoint>"))
-        .map_err(Error::bug)
+    let chosen: Vec<_> = view.functions().filter(|function| function.instructions().any(gains)).collect();
+    for function in chosen {
+        run_passes(view, Some(function), "instcombine<no-verify-fixpoint>").map_err(Error::bug)?;
+    }
+    Ok(())
 }

@@ -34,6 +34,16 @@ impl Cfg {
         &self.incoming[block]
     }
 
+    /// Whether an edge between these blocks goes against `order`, as one edge of every cycle does.
+    pub fn goes_back(&self, from: Block, to: Block) -> bool {
+        self.position(from) >= self.position(to)
+    }
+
+    /// Whether an edge goes back to `block`.
+    pub fn closes_cycle(&self, block: Block) -> bool {
+        self.predecessors(block).any(|from| self.goes_back(from, block))
+    }
+
     /// The source of each edge into `block`.
     pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
         self.incoming(block).iter().map(|&(from, _)| from)

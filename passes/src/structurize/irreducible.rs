@@ -55,7 +55,7 @@ pub fn run(func: &mut Function, convergent: &Convergent) -> Result<(), TooDeep> 
 
 fn is_reducible(cfg: &Cfg) -> bool {
     let edges = cfg.order.iter().flat_map(|&to| cfg.predecessors(to).map(move |from| (from, to)));
-    let mut retreating = edges.filter(|&(from, to)| cfg.position(from) >= cfg.position(to)).peekable();
+    let mut retreating = edges.filter(|&(from, to)| cfg.goes_back(from, to)).peekable();
     if retreating.peek().is_none() {
         return true;
     }
@@ -103,8 +103,8 @@ impl Regions<'_> {
 
 fn add_header(func: &mut Function, regions: &Regions, cycle: &[Block], tangled: bool) -> Block {
     let cfg = regions.cfg;
-    let closes_cycle = |to: Block| cfg.predecessors(to).any(|from| cfg.position(from) >= cfg.position(to));
-    let targets = cycle.iter().copied().filter(|&to| regions.is_entry(to) || (tangled && closes_cycle(to)));
+    let targets =
+        cycle.iter().copied().filter(|&to| regions.is_entry(to) || (tangled && cfg.closes_cycle(to)));
     let targets: Vec<Block> = targets.collect();
 
     let (mut sources, mut flows) = (Vec::new(), Vec::new());

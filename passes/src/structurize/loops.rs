@@ -20,8 +20,7 @@ impl Loops {
         // A shortcut from each block towards the outermost loop found so far around it.
         let mut outer: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
         for &header in cfg.order.iter().rev() {
-            loops.latch[header] =
-                cfg.predecessors(header).find(|&from| cfg.position(from) >= cfg.position(header));
+            loops.latch[header] = cfg.predecessors(header).find(|&from| cfg.goes_back(from, header));
             let mut stack = Vec::from_iter(loops.latch[header]);
             while let Some(mut block) = stack.pop() {
                 while block != header {

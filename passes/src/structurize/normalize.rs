@@ -78,8 +78,7 @@ pub fn jump_block(func: &mut Function, edge: Edge) -> Block {
 pub fn back_edges(func: &mut Function) {
     let cfg = Cfg::new(func);
     for &header in &cfg.order {
-        let back =
-            cfg.incoming(header).iter().filter(|&&(from, _)| cfg.position(from) >= cfg.position(header));
+        let back = cfg.incoming(header).iter().filter(|&&(from, _)| cfg.goes_back(from, header));
         let back: Vec<_> = back.collect();
         if back.iter().all(|(from, _)| *from == back[0].0) {
             continue;

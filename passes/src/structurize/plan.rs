@@ -112,7 +112,7 @@ impl Plan {
     }
 
     pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
-        self.cfg.position(from) >= self.cfg.position(to)
+        self.cfg.goes_back(from, to)
     }
 
     /// Where an edge leads.

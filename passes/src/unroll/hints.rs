@@ -27,7 +27,7 @@ pub(super) fn run(func: &mut Function, objects: &super::Objects, callees: &Secon
             _ => 1,
         };
         sizes[block] = func[block].insts.iter().map(size).fold(1, u32::saturating_add);
-        if !loops::closes_cycle(&cfg, block) {
+        if !cfg.closes_cycle(block) {
             continue;
         }
         let judge = || {

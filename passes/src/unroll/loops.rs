@@ -29,10 +29,6 @@ pub(super) struct Access {
     pub writes: bool,
 }
 
-pub(super) fn closes_cycle(cfg: &Cfg, block: Block) -> bool {
-    cfg.predecessors(block).any(|from| cfg.position(from) >= cfg.position(block))
-}
-
 impl Loop {
     pub fn find(func: &Function, cfg: &Cfg, dominators: &Dominators, header: Block) -> Option<Loop> {
         let (latches, entries): (Vec<EdgeId>, Vec<EdgeId>) =

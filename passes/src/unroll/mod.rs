@@ -65,7 +65,7 @@ fn round(func: &mut Function, objects: &Objects, finished: &mut EntitySet<Block>
         (LazyCell::new(|| Dominators::new(&cfg)), LazyCell::new(|| Congruence::new(func)));
     let (mut plans, mut taken) = (Vec::new(), EntitySet::new());
     for &header in cfg.order.iter().rev() {
-        if loops::closes_cycle(&cfg, header)
+        if cfg.closes_cycle(header)
             && func[header].hint != LoopHint::DontUnroll
             && !finished.contains(header)
             && let Some(body) = Loop::find(func, &cfg, &dominators, header)
