@@ -1,6 +1,6 @@
 //! How the cost of our own passes grows with the size of a program.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -10,7 +10,7 @@ use crate::table::{line, number};
 
 /// Ten times the size may cost this many times as much.
 const MOST_GROWTH: f64 = 15.0;
-const RUNS: usize = 3;
+const ROUNDS: usize = 5;
 /// The step of `--time-passes` with which our own passes begin.
 const FIRST_OWN: &str = "import";
 
@@ -67,21 +67,27 @@ fn kernel(count: usize, before: &str, each: impl Fn(usize) -> String, after: &st
 }
 
 /// Milliseconds in our passes, and the process's peak in mebibytes.
-fn measure(compiler: &Compiler, folder: &Path, program: &str) -> Result<[f64; 2]> {
-    let source = folder.join("program.cl");
-    std::fs::write(&source, program)?;
-    let mut least = [f64::INFINITY; 2];
-    for _ in 0..RUNS {
-        let cost =
-            compiler.compile(&source, &["--time-passes".into(), "-w".into()], &folder.join("out.spv"))?;
-        let steps = cost.messages.lines().filter_map(|line| line.split_once(" ms "));
-        let steps: Vec<(f64, &str)> =
-            steps.map(|(time, name)| Ok((time.trim().parse()?, name.trim()))).collect::<Result<_>>()?;
-        let (_total, steps) = steps.split_last().context("--time-passes printed nothing")?;
-        let own: f64 = steps.iter().skip_while(|step| step.1 != FIRST_OWN).map(|step| step.0).sum();
-        least = [least[0].min(own), least[1].min(cost.peak_bytes as f64 / f64::from(1 << 20))];
-    }
-    Ok(least)
+fn measure(compiler: &Compiler, source: &Path) -> Result<[f64; 2]> {
+    let cost =
+        compiler.compile(source, &["--time-passes".into(), "-w".into()], &source.with_extension("spv"))?;
+    let steps = cost.messages.lines().filter_map(|line| line.split_once(" ms "));
+    let steps: Vec<(f64, &str)> =
+        steps.map(|(time, name)| Ok((time.trim().parse()?, name.trim()))).collect::<Result<_>>()?;
+    let (_total, steps) = steps.split_last().context("--time-passes printed nothing")?;
+    let own: f64 = steps.iter().skip_while(|step| step.1 != FIRST_OWN).map(|step| step.0).sum();
+    Ok([own, cost.peak_bytes as f64 / f64::from(1 << 20)])
+}
+
+/// The small and the large program's times, and their ratios in time and memory, less what the least one costs.
+///
+/// A shared machine's speed drifts, so the small program runs on both sides of the large one.
+fn round(compiler: &Compiler, [least, small, large]: &[PathBuf; 3]) -> Result<[f64; 4]> {
+    let costs = [least, small, small, large, small, small].map(|source| measure(compiler, source));
+    let costs: Vec<[f64; 2]> = costs.into_iter().collect::<Result<_>>()?;
+    let (least, large) = (costs[0], costs[3]);
+    let small = [0, 1].map(|at| [1, 2, 4, 5].map(|run| costs[run][at]).iter().sum::<f64>() / 4.0);
+    let ratio = |at: usize| (large[at] - least[at]) / (small[at] - least[at]);
+    Ok([small[0], large[0], ratio(0), ratio(1)])
 }
 
 pub fn run(compiler: &Compiler, size: usize, only: &Only) -> Result<bool> {
@@ -92,12 +98,17 @@ pub fn run(compiler: &Compiler, size: usize, only: &Only) -> Result<bool> {
         [format!("{size}, ms"), format!("{}, ms", 10 * size), "time ratio".into(), "memory ratio".into()];
     line("Cost of ten times the size", titles);
     for (name, program) in PROGRAMS.iter().filter(|(name, _)| only.keeps(name)) {
-        let [least, small, large] =
-            [1, size, 10 * size].map(|n| measure(compiler, folder.path(), &program(n)));
-        let (least, small, large) = (least.context(*name)?, small.context(*name)?, large.context(*name)?);
-        let ratios = [0, 1].map(|at| (large[at] - least[at]) / (small[at] - least[at]));
-        is_linear &= ratios.iter().all(|&ratio| ratio <= MOST_GROWTH);
-        line(name, [small[0], large[0], ratios[0], ratios[1]].map(Some).map(number));
+        let sizes = [1, size, 10 * size];
+        let sources = sizes.map(|size| folder.path().join(format!("{size}.cl")));
+        sources.iter().zip(sizes).try_for_each(|(source, size)| std::fs::write(source, program(size)))?;
+        let rounds = (0..ROUNDS).map(|_| round(compiler, &sources).context(*name));
+        let mut rounds: Vec<[f64; 4]> = rounds.collect::<Result<_>>()?;
+        let medians = [0, 1, 2, 3].map(|at| {
+            rounds.sort_by(|a, b| a[at].total_cmp(&b[at]));
+            rounds[ROUNDS / 2][at]
+        });
+        is_linear &= medians[2..].iter().all(|&ratio| ratio <= MOST_GROWTH);
+        line(name, medians.map(Some).map(number));
     }
     Ok(is_linear)
 }
