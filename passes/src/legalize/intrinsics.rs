@@ -140,14 +140,6 @@ fn swap_bytes(b: &mut Builder, word: Value) -> Value {
 
 /// The high half of `high:low` shifted left by less than the width, but not by 0.
 fn funnel_by_constant(b: &mut Builder, high: Value, low: Value, by: u32) -> Value {
-    let ty = b.ty(high);
-    // NVIDIA's driver recognises a 16-bit byte swap in two shifts, and gets it wrong. It does not in a product.
-    if high == low && ty.bits() == 16 {
-        let word = b.resize(high, ty.with_lane(Type::I32), false);
-        let twice = b.binary_imm(BinOp::Mul, word, 0x1_0001);
-        let rotated = bits::lshr(b, twice, 16 - by);
-        return b.resize(rotated, ty, false);
-    }
     let (high, low) = (bits::shl(b, high, by), bits::lshr(b, low, b.ty(low).bits() - by));
     b.or(high, low)
 }

@@ -109,9 +109,3 @@ kernel void rounding_through_float(global long *out, global long *in) {
   out[GID] = (long)(float)(in[GID] >> 3) + (long)(double)(in[GID] >> 1 | 1);
   out[8 + GID] = (int)(float)((int)in[GID] >> 1) + (ulong)(uint)(double)(float)((uint)in[GID] >> 1);
 }
-
-kernel void halves_of_shorts(global uint *out, global ushort *in) {
-  out[GID] = __builtin_bswap16(in[GID]) * 3u + __builtin_rotateleft16(in[GID + 8], 3);
-  ushort2 pair = (ushort2)(in[GID], in[GID + 16]);
-  out[8 + GID] = as_uint(pair << (ushort)8 | pair >> (ushort)8);
-}

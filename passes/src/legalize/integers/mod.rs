@@ -2,7 +2,7 @@
 //!
 //! Three steps, each of which may use what the later ones remove: [`wide`] rewrites division,
 //! conversion and switches with simpler operations of the same width, [`limbs`] cuts those into 32-bit
-//! words, and [`vulkan`] replaces what SPIR-V cannot say even on types that it has.
+//! words, and [`vulkan`] replaces what SPIR-V cannot say even on types that it has. Then [`swaps`] works around a driver.
 //!
 //! Assumes:    legal shapes; no intrinsic; no arithmetic on a float type that the target lacks.
 //! Guarantees: each type is one that the target has, except in a narrow load or store and the
@@ -12,6 +12,7 @@
 mod arithmetic;
 mod limbs;
 mod subgroup;
+mod swaps;
 mod vulkan;
 mod wide;
 
@@ -22,5 +23,6 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
     each_function(module, config, wide::run)?;
     let limbs = limbs::Limbs { native: Native::new(module, config) };
     split::run(module, config, &limbs)?;
-    each_function(module, config, vulkan::run)
+    each_function(module, config, vulkan::run)?;
+    swaps::run(module, config)
 }

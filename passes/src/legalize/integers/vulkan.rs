@@ -1,5 +1,4 @@
 //! Replaces the integer operations that Vulkan lacks: arithmetic on booleans, and signed remainder.
-//! Also widens the 16-bit shifts that a driver may take for part of a byte swap.
 
 use crate::Error;
 use crate::ir::*;
@@ -9,7 +8,6 @@ pub(super) fn run(cx: &mut Context, func: &mut Function) -> Result<(), Error> {
     let no_signed_compare = cx.config.workarounds.no_signed_compare;
     let wanted = |func: &Function, inst: &Inst| match inst.op {
         Op::Binary(BinOp::And | BinOp::Or | BinOp::Xor) | Op::ICmp(IntCmp::Eq | IntCmp::Ne) => false,
-        Op::Binary(BinOp::Shl | BinOp::LShr) if inst.ty.bits() == 16 => func[inst.args[1]].op.is_constant(),
         Op::Binary(op) => op == BinOp::SRem || inst.ty.is_bool(),
         Op::ICmp(cmp) => func.ty(inst.args[0]).is_bool() || (no_signed_compare && cmp.is_signed()),
         Op::Cast(_) => types_of(func, inst).any(Type::is_bool),
@@ -28,12 +26,6 @@ fn lower(b: &mut Builder, inst: &Inst) -> Option<Value> {
             // The only divisor is 1, and the only shift is by 0.
             _ => x,
         },
-        // NVIDIA's driver gets `x << 8 | x >> 8` wrong in 16 bits, and right in 32.
-        (Op::Binary(op @ (BinOp::Shl | BinOp::LShr)), &[x, y]) => {
-            let [x, y] = [x, y].map(|value| b.resize(value, ty.with_lane(Type::I32), false));
-            let shifted = b.binary(op, x, y);
-            b.resize(shifted, ty, false)
-        }
         // `OpSRem` is undefined on negative operands; `OpSDiv` is not.
         (Op::Binary(_), &[x, y]) => {
             let quotient = b.binary(BinOp::SDiv, x, y);
