@@ -1,6 +1,7 @@
 //! One compilation from end to end: its thread, its steps and its diagnostics.
 
 use crate::diagnostics::{call_notes, explain};
+use crate::frontend::optional::{self, Optional};
 use crate::frontend::{Files, FrontEnd, Reach};
 use crate::{DebugLevel, Diagnostic, Error, ErrorKind, Options, Reflection, Severity, Source, Warnings};
 use inkwell::context::Context;
@@ -146,8 +147,10 @@ impl Attempt {
 impl Job<'_> {
     fn run(&self, process: &mut Process) -> Result<Product, Error> {
         let mut attempt = self.attempt(self.options, Purpose::Compile);
-        if let Some(lenient) = self.with_missing_floats(&attempt) {
-            attempt = self.forgive_unreached(attempt, &lenient);
+        let Options { target, clspv, verify_comments, .. } = self.options;
+        let refused = optional::refused(&attempt.early, target);
+        if !refused.is_empty() && !clspv && !verify_comments && self.llvm_text.is_none() {
+            attempt = self.forgive_unreached(attempt, refused);
         } else if !attempt.late.is_empty() && !attempt.has_bug() {
             self.find_places(&mut attempt);
         }
@@ -185,40 +188,20 @@ impl Job<'_> {
         attempt.reach = again.reach;
     }
 
-    /// If Clang refused `double` or `half` because the target lacks it, options under which it would not.
-    fn with_missing_floats(&self, attempt: &Attempt) -> Option<Options> {
-        let Options { target, clspv, verify_comments, .. } = self.options;
-        let errors = || attempt.early.iter().filter(|said| said.severity == Severity::Error);
-        let refused = |name| errors().any(|error| error.message.contains(name));
-        let (double, half) = (!target.float64 && refused("double"), !target.float16 && refused("half"));
-        ((double || half) && !clspv && !verify_comments && self.llvm_text.is_none()).then(|| {
-            let mut lenient = self.options.clone();
-            lenient.target.float64 |= double;
-            lenient.target.float16 |= half;
-            // That is how Clang reads literals where there is no `double`.
-            lenient.language.single_precision_constants |= double;
-            lenient
-        })
-    }
-
-    /// Clang refuses a type wherever it stands, but it is an error only where a kernel reaches it.
-    fn forgive_unreached(&self, mut strict: Attempt, lenient: &Options) -> Attempt {
-        let again = self.attempt(lenient, Purpose::Explain);
-        let (Some(reach), target) = (&again.reach, &self.options.target) else { return strict };
-        // A program that tests for the type has now been told that it is there, and may mean something else.
-        let tests = |bits| {
-            let names = [format!("cl_khr_fp{bits}"), format!("__opencl_c_fp{bits}")];
-            let is_test =
-                |line: &str| !line.contains("EXTENSION") && names.iter().any(|name| line.contains(name));
-            again.files.sources().iter().any(|(_, text)| text.lines().any(is_test))
-        };
-        let double = lenient.target.float64 != target.float64 && (reach.uses_double || tests(64));
-        let half = lenient.target.float16 != target.float16 && (reach.uses_half || tests(16));
-        if !double && !half {
+    /// Clang refuses what the target lacks wherever it stands, but it is an error only where a kernel reaches it.
+    fn forgive_unreached(&self, mut strict: Attempt, mut refused: Vec<&Optional>) -> Attempt {
+        let mut again = self.attempt(&optional::granted(self.options, &refused), Purpose::Explain);
+        let Some(reach) = &again.reach else { return strict };
+        refused.retain(|feature| feature.stands(reach, &again.files));
+        if refused.is_empty() {
             return again;
         }
+        let stands = |message: &str| refused.iter().any(|feature| feature.is_in(message));
         let reached = |said: &Diagnostic| {
-            let at = said.location.as_ref().filter(|_| said.severity == Severity::Error)?;
+            let at = said
+                .location
+                .as_ref()
+                .filter(|_| said.severity == Severity::Error && stands(&said.message))?;
             let calls = call_notes(&reach.calls_to(&at.file, at.line, at.column)?, &again.files);
             Some(Diagnostic { notes: [&said.notes[..], &calls].concat(), ..said.clone() })
         };
@@ -226,11 +209,8 @@ impl Job<'_> {
         if !errors.is_empty() {
             strict.early = errors;
         }
-        // Later steps would only complain of the type again.
-        if again.report.current == "import" {
-            (strict.late, strict.reach, strict.files) = (again.late, again.reach, again.files);
-        }
-        strict
+        again.late.retain(|(_, error)| error.kind != Fault::Bug && !stands(&error.message));
+        Attempt { artifact: None, early: strict.early, ..again }
     }
 
     /// `language` is what the front end follows.
@@ -250,6 +230,12 @@ impl Job<'_> {
             Err(panic) => {
                 attempt.late.push((Severity::Error, vulcl_passes::Error::bug(panic_message(&*panic))))
             }
+        }
+        if !attempt.report.errors.is_empty() {
+            // The steps go on after an error to find more, and what they then trip over is no fault of theirs.
+            attempt.late.retain(|(_, error)| error.kind != Fault::Bug);
+            attempt.late.splice(..0, attempt.report.errors.drain(..).map(|error| (Severity::Error, error)));
+            attempt.artifact = None;
         }
         if !self.skip_teardown || !attempt.late.is_empty() {
             drop(ManuallyDrop::into_inner(context));
@@ -325,8 +311,8 @@ impl Job<'_> {
                 }
                 Ok(Some(Artifact::Spirv(words, Box::new(produced.reflection))))
             }
-            Err(errors) => {
-                late.extend(errors.into_iter().map(|error| (Severity::Error, error)));
+            Err(error) => {
+                late.push((Severity::Error, error));
                 Ok(None)
             }
         }

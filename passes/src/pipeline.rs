@@ -1,6 +1,6 @@
 //! The order of the passes, and the runner that verifies, dumps and times them.
 
-use crate::ir::{Module, Stage, verify};
+use crate::ir::{Function, Module, Stage, verify};
 use crate::{Config, Error};
 use crate::{
     bounds, copies, legalize, limits, memory, pointers, resources, share, simplify, spill, structurize,
@@ -40,6 +40,8 @@ const PASSES: &[(&str, Pass, Stage)] = &[
 #[derive(Debug, Default)]
 pub struct Report {
     pub warnings: Vec<Error>,
+    /// Those of [`Module::errors`]. If there are any, the compilation has failed, whatever the steps return.
+    pub errors: Vec<Error>,
     /// The dumps that [`Config::print_after`] asked for.
     pub dumps: String,
     pub timings: Vec<(&'static str, Duration)>,
@@ -79,7 +81,9 @@ pub fn pass_names() -> impl Iterator<Item = &'static str> {
 pub fn run(module: &mut Module, config: &Config, report: &mut Report) -> Result<(), Error> {
     finish_step(module, config, report, "import")?;
     for &(name, pass, stage) in PASSES {
-        report.time(name, || pass(module, config)).map_err(|error| blame(error, name))?;
+        let step =
+            || pass(module, config).map(|()| module.functions.values_mut().for_each(Function::compact));
+        report.time(name, step).map_err(|error| blame(error, name))?;
         module.stage = stage;
         finish_step(module, config, report, name)?;
     }
@@ -93,8 +97,10 @@ fn finish_step(
     name: &'static str,
 ) -> Result<(), Error> {
     report.warnings.append(&mut module.warnings);
+    report.errors.append(&mut module.errors);
     report.dump(config, name, || module.to_string());
-    if cfg!(debug_assertions) || config.verify_each || module.stage == Stage::Structured {
+    let is_in_doubt = cfg!(debug_assertions) || config.verify_each || !report.errors.is_empty();
+    if is_in_doubt || module.stage == Stage::Structured {
         report.time("verify", || verify(module)).map_err(|why| blame(Error::bug(why), name))?;
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Says why a name is unknown to Clang, where the cause is an option or a feature that we lack.
 
+use super::optional;
 use crate::{Diagnostic, Options, Standard};
 
 const ENQUEUE: [&str; 8] = [
@@ -43,5 +44,9 @@ pub(super) fn add(error: &mut Diagnostic, options: &Options) {
             true => "add '#pragma OPENCL EXTENSION cl_khr_fp16 : enable'".into(),
             false => "the target has no half arithmetic; vload_half and vstore_half still work".into(),
         });
+    } else if let Some(feature) = optional::refused(std::slice::from_ref(error), &options.target).first()
+        && (unknown || error.message.contains("call to") || error.message.contains("requires"))
+    {
+        error.help = Some(feature.help());
     }
 }

@@ -4,6 +4,7 @@ mod advice;
 mod environment;
 mod files;
 mod kernels;
+pub(crate) mod optional;
 mod reach;
 mod source;
 
@@ -21,7 +22,16 @@ use std::path::Path;
 use vulcl_reflection::Kernel;
 
 /// Code takes Clang far longer than as many tokens of a table, so names have a limit of their own.
-const LIMITS: clang::Limits = clang::Limits { tokens: 12_000_000, names: 1_000_000, expansions: 4_000_000 };
+const LIMITS: clang::Limits = clang::Limits {
+    tokens: 12_000_000,
+    names: 1_000_000,
+    expansions: 4_000_000,
+    inner_tokens: 8_000_000,
+    made_token_size: 100_000,
+    includes: 100_000,
+    instantiations: 100_000,
+    instantiated_bytes: 80_000_000,
+};
 
 /// What Clang gives `spir64`; `spir` adds 32-bit pointers.
 const DATA_LAYOUT: &str =

@@ -6,7 +6,7 @@
 //! Assumes:    the module passed LLVM's verifier, and builtins are linked.
 //! Guarantees: the `Imported` stage.
 //! Reports:    recursion, undefined functions, inline assembly and whatever else has no translation, all
-//!             in one run and each with the calls that lead to it.
+//!             in `Module::errors` and each with the calls that lead to it.
 
 mod body;
 mod calls;
@@ -56,11 +56,11 @@ pub(crate) fn run(
     llvm: &inkwell::module::Module<'_>,
     facts: SourceFacts,
     config: &Config,
-) -> Result<Module, Vec<Error>> {
+) -> Result<Module, Error> {
     let view = View::new(llvm);
     let mut module = Module::new(view.pointer_bits());
     if !matches!(module.pointer_bits, 32 | 64) {
-        return Err(vec![Error::unsupported(format!("pointers of {} bits", module.pointer_bits))]);
+        return Err(Error::unsupported(format!("pointers of {} bits", module.pointer_bits)));
     }
     (module.declared, module.source_uses_int64) = (facts.declared, facts.uses_64_bits);
     let mut importer = Importer {
@@ -92,8 +92,9 @@ pub(crate) fn run(
             }
         }
     }
-    importer.find_recursion();
-    if importer.errors.is_empty() { Ok(importer.module) } else { Err(importer.finish_errors()) }
+    importer.cut_recursion();
+    importer.module.errors = importer.finish_errors();
+    Ok(importer.module)
 }
 
 impl<'m> Importer<'m> {
@@ -119,30 +120,32 @@ impl<'m> Importer<'m> {
         id
     }
 
-    /// In an order with callees first, a call to a function that has not come yet closes a cycle.
-    fn find_recursion(&mut self) {
+    /// In an order with callees first, a call to a function that has not come yet closes a cycle. It goes to an
+    /// empty function instead, so that the passes can look for more errors.
+    fn cut_recursion(&mut self) {
         let mut finished = EntitySet::new();
         for id in self.module.live_functions() {
-            let func = &self.module.functions[id];
-            for value in func.insts() {
-                if let Op::Call(callee) = func[value].op
-                    && !finished.contains(callee)
-                {
-                    let name = &self.module.functions[callee].name;
-                    let error = Error::program(format!("`{name}` calls itself, and OpenCL has no recursion"))
+            let functions = &mut self.module.functions;
+            let calls: Vec<_> = functions[id].calls().filter(|call| !finished.contains(call.1)).collect();
+            for (call, callee) in calls {
+                let callee = &functions[callee];
+                let error =
+                    Error::program(format!("`{}` calls itself, and OpenCL has no recursion", callee.name))
                         .with_help("write it as a loop, with a stack in an array if it needs one");
-                    self.errors.push((id, error.at(&self.module.debug, func[value].loc)));
-                }
+                self.errors.push((id, error.at(&self.module.debug, functions[id][call].loc)));
+                let params: Vec<_> = callee.params().iter().map(|&param| callee.ty(param)).collect();
+                let empty = functions.push(Function::new("", &params, &callee.returns));
+                functions[id][call].op = Op::Call(empty);
             }
             finished.insert(id);
         }
     }
 
     /// Gives each error the calls that lead to its function, and drops repeats that inlining made.
-    fn finish_errors(self) -> Vec<Error> {
+    fn finish_errors(&mut self) -> Vec<Error> {
         let mut errors: Vec<Error> = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
-        for (function, mut error) in self.errors {
+        for (function, mut error) in self.errors.drain(..) {
             let callers =
                 std::iter::successors(self.first_caller[function], |&(caller, _)| self.first_caller[caller]);
             for (caller, loc) in callers {

@@ -14,6 +14,8 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/TemplateInstCallback.h"
 #include "llvm/IR/Module.h"
 
 using namespace clang;
@@ -47,6 +49,10 @@ struct Member {
   Text name, type_name, canonical_name;    // For an array, the types are its element's.
 };
 
+struct Limits {
+  uint64_t tokens, names, expansions, inner_tokens, made_token_size, includes, instantiations, instantiated_bytes;
+};
+
 struct Job {
   void *host;
   bool (*open)(void *host, Text path, Entry *entry);
@@ -55,7 +61,7 @@ struct Job {
   void (*kernel)(void *host, LLVMValueRef function, Text attributes); // Follows its members.
   const char *const *arguments;
   size_t argument_count;
-  uint64_t max_tokens, max_names, max_expansions;
+  Limits limits;
   bool whole_program; // Nothing else will be linked in, so only what kernels reach is needed.
 };
 
@@ -298,47 +304,104 @@ struct Generator : MultiplexConsumer {
   }
 };
 
-// Macros can double at each level. Past a limit they no longer expand, and the parser is shown the end of the file.
+// Macros and templates can double at each level. Past a limit they no longer expand, and the parser is shown
+// the end of the file.
 struct Budget : PPCallbacks {
   const Job &job;
   Preprocessor &preprocessor;
-  uint64_t tokens = 0, names = 0, expansions = 0;
-  bool spent = false;
+  uint64_t tokens = 0, names = 0, expansions = 0, inner_tokens = 0, includes = 0;
+  bool spent = false, skipping = false;
   Budget(const Job &job, Preprocessor &preprocessor) : job(job), preprocessor(preprocessor) {}
 
-  void count(uint64_t &counter, uint64_t limit, const char *what, const Token &at) {
-    if (++counter <= limit || std::exchange(spent, true))
+  void check(uint64_t amount, uint64_t limit, const char *what, SourceLocation at) {
+    if (amount <= limit || std::exchange(spent, true))
       return;
     DiagnosticsEngine &engine = preprocessor.getDiagnostics();
     unsigned id = engine.getCustomDiagID(DiagnosticsEngine::Fatal, "the source expands past the limit of %0 %1");
-    engine.Report(at.getLocation(), id) << std::to_string(limit) << what;
+    engine.Report(at, id) << std::to_string(limit) << what;
     preprocessor.SetMacroExpansionOnlyInDirectives();
+    const_cast<LangOptions &>(preprocessor.getLangOpts()).InstantiationDepth = 0;
   }
-  void see(const Token &token) {
-    count(tokens, job.max_tokens, "tokens", token);
+  void see(Token &token) {
+    // The preprocessor counts only the tokens that go to the parser.
+    if (preprocessor.getTokenCount() == tokens)
+      return seeInner(token);
+    check(++tokens, job.limits.tokens, "tokens", token.getLocation());
     if (token.is(tok::identifier))
-      count(names, job.max_names, "names", token);
+      check(++names, job.limits.names, "names", token.getLocation());
     if (spent)
-      const_cast<Token &>(token).setKind(tok::eof);
+      token.setKind(tok::eof);
+  }
+  // An argument that is being expanded must be read to its true end, or the preprocessor's stack goes wrong.
+  void seeInner(Token &token) {
+    check(++inner_tokens, job.limits.inner_tokens, "tokens in directives and macro arguments", token.getLocation());
+    const SourceManager &sources = preprocessor.getSourceManager();
+    if (!token.isAnnotation() && token.getLength() > job.limits.made_token_size &&
+        sources.isWrittenInScratchSpace(sources.getSpellingLoc(token.getLocation())))
+      check(token.getLength(), job.limits.made_token_size, "bytes in a token made by # or ##", token.getLocation());
+    if (!spent || std::exchange(skipping, true))
+      return;
+    while (!token.isOneOf(tok::eof, tok::eod))
+      preprocessor.Lex(token);
+    skipping = false;
   }
   void MacroExpands(const Token &name, const MacroDefinition &, SourceRange, const MacroArgs *) override {
-    count(expansions, job.max_expansions, "macro expansions", name);
+    check(++expansions, job.limits.expansions, "macro expansions", name.getLocation());
   }
+  void LexedFileChanged(FileID, LexedFileChangeReason reason, SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation at) override {
+    if (reason == LexedFileChangeReason::EnterFile)
+      check(++includes, job.limits.includes, "included files", at);
+  }
+};
+
+struct TemplateCounter : TemplateInstantiationCallback {
+  Budget &budget;
+  uint64_t count = 0, depth = 0, bytes = 0, allocated = 0;
+  TemplateCounter(Budget &budget) : budget(budget) {}
+
+  // Adds what the syntax tree has grown by, if a template was at work.
+  void weigh(const Sema &sema) {
+    uint64_t before = std::exchange(allocated, sema.Context.getAllocator().getBytesAllocated());
+    bytes += depth ? allocated - before : 0;
+  }
+  void atTemplateBegin(const Sema &sema, const Sema::CodeSynthesisContext &step) override {
+    weigh(sema);
+    depth++;
+    count += step.Kind != Sema::CodeSynthesisContext::Memoization;
+    const Limits &limits = budget.job.limits;
+    budget.check(count, limits.instantiations, "template instantiations", step.PointOfInstantiation);
+    budget.check(bytes, limits.instantiated_bytes, "bytes of instantiated templates", step.PointOfInstantiation);
+  }
+  void atTemplateEnd(const Sema &sema, const Sema::CodeSynthesisContext &) override {
+    weigh(sema);
+    depth--;
+  }
+  void initialize(const Sema &) override {}
+  void finalize(const Sema &) override {}
 };
 
 struct Action : ASTFrontendAction {
   const Job &job;
   llvm::LLVMContext &context;
   std::unique_ptr<llvm::Module> result;
+  Budget *budget = nullptr; // The preprocessor owns it.
   Action(const Job &job, llvm::LLVMContext &context) : job(job), context(context) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef file) override {
     Preprocessor &preprocessor = clang.getPreprocessor();
-    auto budget = std::make_unique<Budget>(job, preprocessor);
-    preprocessor.setTokenWatcher([&budget = *budget](const Token &token) { budget.see(token); });
-    preprocessor.addPPCallbacks(std::move(budget));
+    budget = new Budget(job, preprocessor);
+    preprocessor.addPPCallbacks(std::unique_ptr<Budget>(budget));
+    preprocessor.setPreprocessToken(true);
+    preprocessor.setTokenWatcher([this](const Token &token) { budget->see(const_cast<Token &>(token)); });
     auto generator = CreateLLVMCodeGen(clang, file, context);
     return std::make_unique<Generator>(job, generator.release(), result, job.whole_program);
+  }
+  void ExecuteAction() override {
+    CompilerInstance &clang = getCompilerInstance();
+    clang.createSema(getTranslationUnitKind(), nullptr);
+    clang.getSema().TemplateInstCallbacks.push_back(std::make_unique<TemplateCounter>(*budget));
+    ASTFrontendAction::ExecuteAction();
   }
 };
 

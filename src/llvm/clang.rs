@@ -88,6 +88,15 @@ pub(crate) struct Limits {
     /// The identifiers among the tokens.
     pub names: u64,
     pub expansions: u64,
+    /// The tokens that only the preprocessor reads: in directives, and in the arguments of macros.
+    pub inner_tokens: u64,
+    /// The bytes of a token that `#` or `##` makes, and that goes on to another macro.
+    pub made_token_size: u64,
+    pub includes: u64,
+    /// The templates that are instantiated, and the substitutions that are tried.
+    pub instantiations: u64,
+    /// The size of their syntax trees.
+    pub instantiated_bytes: u64,
 }
 
 unsafe extern "C" {

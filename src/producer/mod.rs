@@ -34,7 +34,8 @@ pub struct Produced {
     pub reflection: Reflection,
 }
 
-pub fn run(module: &ir::Module, config: &Config) -> Result<Produced, Error> {
+/// Of several errors, all but the last go to `errors`.
+pub fn run(module: &ir::Module, config: &Config, errors: &mut Vec<Error>) -> Result<Produced, Error> {
     let mut producer = Producer::new(module, config);
     producer.require(Capability::Shader);
     if config.abi.physical_storage_buffers {
@@ -55,7 +56,7 @@ pub fn run(module: &ir::Module, config: &Config) -> Result<Produced, Error> {
         producer.placeholder_entry_point();
     }
     let local_variables = std::mem::take(&mut producer.variables.workgroup_sizes);
-    let words = producer.finish()?;
+    let words = producer.finish(errors)?;
 
     let mut reflection = module.reflection.clone();
     let words = vulcl_reflection::embed(&words, &reflection, &local_variables)
@@ -113,8 +114,8 @@ struct Producer<'a> {
     usage: Usage,
     /// Where an error would be reported.
     loc: Loc,
-    /// The first error. Translation goes on after it, so that emitting an instruction cannot fail.
-    error: Option<Error>,
+    /// Translation goes on after an error, so that emitting an instruction cannot fail.
+    errors: Vec<Error>,
 }
 
 impl<'a> Producer<'a> {
@@ -135,7 +136,7 @@ impl<'a> Producer<'a> {
             functions: SecondaryMap::new(),
             usage: Usage::default(),
             loc: Loc::default(),
-            error: None,
+            errors: Vec::new(),
         }
     }
 
@@ -144,9 +145,10 @@ impl<'a> Producer<'a> {
         self.bound - 1
     }
 
+    /// Keeps the first error for each remedy.
     fn fail(&mut self, error: Error) {
-        if self.error.is_none() {
-            self.error = Some(error.at(&self.module.debug, self.loc));
+        if !self.errors.iter().any(|known| known.help == error.help) {
+            self.errors.push(error.at(&self.module.debug, self.loc));
         }
     }
 
@@ -212,7 +214,7 @@ impl<'a> Producer<'a> {
         self.execution_mode(id, ExecutionMode::LocalSize, &[1; 3]);
     }
 
-    fn finish(mut self) -> Result<Vec<u32>, Error> {
+    fn finish(mut self, errors: &mut Vec<Error>) -> Result<Vec<u32>, Error> {
         self.loc = Loc::default();
         self.check_limit(self.bound as usize, MAX_ID_BOUND as usize, "ids");
         self.check_limit(self.variables.global_count, MAX_GLOBAL_VARIABLES, "module-scope variables");
@@ -247,8 +249,9 @@ impl<'a> Producer<'a> {
         ];
         let longest = sections.iter().map(Words::longest_instruction).max().unwrap_or(0);
         self.check_limit(longest, words::MAX_INSTRUCTION, "words in one instruction");
-        if let Some(error) = self.error {
-            return Err(error);
+        if let Some(last) = self.errors.pop() {
+            errors.append(&mut self.errors);
+            return Err(last);
         }
         let (major, minor) = self.config.target.spirv_version;
         let version = u32::from(major) << 16 | u32::from(minor) << 8;

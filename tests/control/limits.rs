@@ -23,6 +23,10 @@ fn call_tree(depth: u32) -> String {
 fn each_refusal_names_its_limit() {
     let doubling = repeat(26, |i| format!("typedef struct {{ S{i} a, b; }} S{};", i + 1));
     let macros = repeat(40, |i| format!("#define M{} M{i} M{i}\n", i + 1));
+    let nested = |body: &str| {
+        let macros = format!("#define PASTE(x) x##x\n#define QUOTE(x) #x\n#define D(x) {body}\n");
+        macros + &kernel(&("D(".repeat(40) + "a" + &")".repeat(40)))
+    };
     for (source, limit) in [
         (call_tree(40), "instructions after inlining, and the limit is 100000000"),
         (kernel("uint a[1 << 28]; a[x] = 1; x = a[id];"), "private memory, and the limit is 16777216"),
@@ -31,9 +35,35 @@ fn each_refusal_names_its_limit() {
         (format!("typedef int S0; {doubling} kernel void k(S26 s) {{}}"), "and the limit is 1048576"),
         (format!("#define M0 x++;\n{macros}{}", kernel("M40")), "limit of 1000000 names"),
         (format!("#define M0\n{macros}{}", kernel("M40")), "limit of 4000000 macro expansions"),
+        (nested("x x"), "limit of 8000000 tokens in directives and macro arguments"),
+        (nested("PASTE(x)"), "limit of 100000 bytes in a token made by # or ##"),
+        (nested("QUOTE(x)"), "limit of 100000 bytes in a token made by # or ##"),
+        (
+            format!("#if __INCLUDE_LEVEL__ < 40\n{}#endif", "#include __FILE__\n".repeat(2)),
+            "limit of 100000 included files",
+        ),
     ] {
         let error = try_compile(&source, "-w").map(drop).unwrap_err();
         assert!(error.contains("exit status: 1") && error.contains(limit), "{limit}: {error}");
+    }
+}
+
+#[test]
+fn templates_that_double_are_refused_past_their_limit() {
+    let classes =
+        "template <int N, long K> struct T { enum { n = T<N - 1, 2 * K>::n + T<N - 1, 2 * K + 1>::n }; };
+        template <long K> struct T<0, K> { enum { n = 1 }; };
+        template <int N> uint f() { return T<N, 0>::n; }";
+    let functions = "template <int N, long K = 0> uint f() {
+        if constexpr (N == 0) return 1; else return f<N - 1, 2 * K>() + f<N - 1, 2 * K + 1>(); }";
+    let long_functions = functions.replace("{\n", &format!("{{ uint y = 0; {}", "y = y * 3 + K;".repeat(40)));
+    let (many, large) = ("100000 template instantiations", "80000000 bytes of instantiated templates");
+    for (templates, limit) in [(classes, many), (functions, many), (&long_functions, large)] {
+        let source = |depth: u32| templates.to_owned() + &kernel(&format!("x = f<{depth}>();"));
+        let module = load(source(5), "-cl-std=CLC++");
+        assert_eq!(run(&module, "k", &[0; GROUP as usize]), [32; GROUP as usize]);
+        let error = try_compile(source(40), "-cl-std=CLC++").map(drop).unwrap_err();
+        assert!(error.contains("exit status: 1") && error.contains(limit), "{error}");
     }
 }
 

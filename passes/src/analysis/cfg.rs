@@ -1,37 +1,54 @@
 //! The reachable blocks of a function and the edges into each.
 
-use crate::ir::{Block, Function, SecondaryMap};
-use smallvec::SmallVec;
+use crate::ir::{Block, EntityRef, Function, SecondaryMap};
 
 pub struct Cfg {
     /// The reachable blocks in reverse postorder.
     pub order: Vec<Block>,
-    position: SecondaryMap<Block, Option<u32>>,
-    incoming: SecondaryMap<Block, SmallVec<[(Block, u32); 2]>>,
+    nodes: SecondaryMap<Block, Node>,
+    /// The edges into one block, then those into the next.
+    incoming: Vec<(Block, u32)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    position: Option<u32>,
+    /// Where the block's edges are in `incoming`.
+    start: u32,
+    count: u32,
 }
 
 impl Cfg {
     pub fn new(func: &Function) -> Cfg {
         let order = func.reverse_postorder();
-        let mut position = SecondaryMap::with_capacity(func.blocks.len());
-        let mut incoming: SecondaryMap<Block, SmallVec<_>> = SecondaryMap::with_capacity(func.blocks.len());
-        for (at, &block) in (0..).zip(&order) {
-            position[block] = Some(at);
-            for (edge, to) in (0..).zip(func.successors(block)) {
-                incoming[to].push((block, edge));
+        let mut nodes: SecondaryMap<Block, Node> = SecondaryMap::new();
+        nodes.resize(func.blocks.len());
+        let mut edges = Vec::with_capacity(2 * (order.len() - 1));
+        for &from in &order {
+            for (edge, to) in (0..).zip(func.successors(from)) {
+                edges.push((to, nodes[to].count, (from, edge)));
+                nodes[to].count += 1;
             }
         }
-        Cfg { order, position, incoming }
+        let mut start = 0;
+        for (at, &block) in (0..).zip(&order) {
+            nodes[block] = Node { position: Some(at), start, ..nodes[block] };
+            start += nodes[block].count;
+        }
+        let mut incoming = vec![(Block::new(0), 0); edges.len()];
+        edges.into_iter().for_each(|(to, at, edge)| incoming[(nodes[to].start + at) as usize] = edge);
+        Cfg { order, nodes, incoming }
     }
 
     /// The block's index in `order`, if it is reachable.
     pub fn position(&self, block: Block) -> Option<usize> {
-        self.position[block].map(|at| at as usize)
+        self.nodes[block].position.map(|at| at as usize)
     }
 
     /// Each edge into `block`, as its source and its index among the source's edges.
     pub fn incoming(&self, block: Block) -> &[(Block, u32)] {
-        &self.incoming[block]
+        let Node { start, count, .. } = self.nodes[block];
+        &self.incoming[start as usize..][..count as usize]
     }
 
     /// Whether an edge between these blocks goes against `order`, as one edge of every cycle does.

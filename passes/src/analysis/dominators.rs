@@ -3,10 +3,9 @@
 use super::Cfg;
 use crate::ir::{Block, SecondaryMap};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Node {
     parent: Option<Block>,
-    children: Vec<Block>,
     /// The node's subtree takes the preorder numbers `first..first + size`; `size` is 0 if it is unreachable.
     first: u32,
     size: u32,
@@ -14,6 +13,8 @@ struct Node {
 
 pub struct Dominators {
     nodes: SecondaryMap<Block, Node>,
+    /// Each block comes before those that it dominates, and siblings are in reverse postorder.
+    pub preorder: Vec<Block>,
 }
 
 impl Dominators {
@@ -28,14 +29,14 @@ impl Dominators {
                 nodes[parent].size += size;
             }
         }
-        let mut next = vec![1; cfg.order.len()];
+        let (mut next, mut preorder) = (vec![1; cfg.order.len()], cfg.order.clone());
         for (at, &block) in cfg.order.iter().enumerate().skip(1) {
             let first = next[parents[at]];
             next[parents[at]] += nodes[block].size;
             (nodes[block].first, next[at]) = (first, first + 1);
-            nodes[cfg.order[parents[at]]].children.push(block);
+            preorder[first as usize] = block;
         }
-        Dominators { nodes }
+        Dominators { nodes, preorder }
     }
 
     /// The immediate dominator.
@@ -44,8 +45,12 @@ impl Dominators {
     }
 
     /// The blocks that `block` immediately dominates, in reverse postorder.
-    pub fn children(&self, block: Block) -> &[Block] {
-        &self.nodes[block].children
+    pub fn children(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
+        let Node { first, size, .. } = self.nodes[block];
+        let at = move |number: u32| (number < first + size).then(|| self.preorder[number as usize]);
+        std::iter::successors(at(first + 1), move |&child| {
+            at(self.nodes[child].first + self.nodes[child].size)
+        })
     }
 
     /// A reachable block dominates itself.

@@ -35,6 +35,7 @@ impl<'f> Builder<'f> {
     pub fn emit_with(&mut self, op: Op, ty: Type, args: &[Value], flags: Flags) -> Value {
         let value = self.func.values.push(Inst { op, ty, args: args.into(), flags, loc: self.loc });
         self.func[self.block].insts.push(value);
+        self.func.may_call |= matches!(op, Op::Call(_));
         value
     }
 

@@ -1,8 +1,10 @@
 //! Functions, blocks and values.
 
-use super::{Flags, Loc, Op, PrimaryMap, Type, entity, sign_extend};
-use rustc_hash::FxHashMap;
+use super::{EntityRef, EntitySet, Flags, FuncId, Loc, Op, PrimaryMap, Type, entity, sign_extend};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
+use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
 
 entity!(Value, "%");
@@ -22,6 +24,11 @@ pub struct Inst {
 impl Inst {
     pub fn new(op: Op, ty: Type, args: &[Value]) -> Inst {
         Inst { op, ty, args: args.into(), flags: Flags::NONE, loc: Loc::default() }
+    }
+
+    /// What makes two constants the same.
+    fn key(&self) -> (Op, Type, &[Value]) {
+        (self.op, self.ty, &self.args)
     }
 
     /// Whether it must run even if its result is unused.
@@ -136,7 +143,14 @@ pub struct Function {
     /// The live blocks, entry first.
     pub layout: Vec<Block>,
     pub loc: Loc,
-    constants: FxHashMap<(Op, Type, Args), Value>,
+    /// Whether a call was ever built in it. Passes ask for the call graph often, and most functions are leaves.
+    pub(super) may_call: bool,
+    /// The constants, by [`Inst::key`].
+    constants: HashTable<Value>,
+    /// How many values there were after the last compaction.
+    pub(super) compacted: usize,
+    /// Whether the running pass has made an alias.
+    pub(super) has_aliases: bool,
 }
 
 impl Function {
@@ -149,7 +163,10 @@ impl Function {
             blocks: PrimaryMap::new(),
             layout: Vec::new(),
             loc: Loc::default(),
-            constants: FxHashMap::default(),
+            may_call: false,
+            constants: HashTable::new(),
+            compacted: 0,
+            has_aliases: false,
         };
         func.add_block(params);
         func
@@ -207,16 +224,34 @@ impl Function {
         self.layout.iter().flat_map(|&block| self[block].insts.iter().copied())
     }
 
+    /// Every live call, with its callee.
+    pub fn calls(&self) -> impl Iterator<Item = (Value, FuncId)> + '_ {
+        self.insts().take_while(|_| self.may_call).filter_map(|value| match self[value].op {
+            Op::Call(callee) => Some((value, callee)),
+            _ => None,
+        })
+    }
+
     pub fn successors(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
         self[block].term.edges.iter().map(|edge| edge.to)
     }
 
     /// The one value for a constant operation.
     pub fn intern(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
-        *self
-            .constants
-            .entry((op, ty, args.into()))
-            .or_insert_with(|| self.values.push(Inst::new(op, ty, args)))
+        let (key, values) = ((op, ty, args), &mut self.values);
+        let hash = |&value: &Value| FxBuildHasher.hash_one(values[value].key());
+        let entry =
+            self.constants.entry(FxBuildHasher.hash_one(key), |&value| values[value].key() == key, hash);
+        *entry.or_insert_with(|| values.push(Inst::new(op, ty, args))).get()
+    }
+
+    /// Finds the constants again, after values were renumbered.
+    pub(super) fn index_constants(&mut self) {
+        let hash = |&value: &Value| FxBuildHasher.hash_one(self.values[value].key());
+        self.constants.clear();
+        for (value, _) in self.values.iter().filter(|(_, inst)| inst.op.is_constant()) {
+            self.constants.insert_unique(hash(&value), value, hash);
+        }
     }
 
     /// The constant with these bits, cut to the lane's width, in every lane.
@@ -253,57 +288,73 @@ impl Function {
         if old != new {
             self[old].op = Op::Alias;
             self[old].args = smallvec![new];
+            self.has_aliases = true;
         }
     }
 
     /// The value that `value` stands for.
-    pub fn resolve(&self, mut value: Value) -> Value {
-        while self[value].op == Op::Alias {
-            value = self[value].args[0];
-        }
-        value
+    pub fn resolve(&self, value: Value) -> Value {
+        resolve(&self.values, value)
     }
 
     /// Makes the operands of one instruction skip aliases.
     pub fn resolve_args(&mut self, value: Value) {
+        if !self.has_aliases {
+            return;
+        }
         for at in 0..self[value].args.len() {
             self[value].args[at] = self.resolve(self[value].args[at]);
         }
     }
 
+    /// The same for a block's terminator.
+    pub fn resolve_terminator(&mut self, block: Block) {
+        let values = &self.values;
+        self.blocks[block].term.uses_mut().for_each(|used| *used = resolve(values, *used));
+    }
+
     /// Makes every use skip aliases, and takes aliased instructions out of their blocks.
     pub fn resolve_aliases(&mut self) {
+        if !self.has_aliases {
+            return;
+        }
         for at in 0..self.layout.len() {
             let block = self.layout[at];
-            let mut data = std::mem::take(&mut self[block]);
-            data.insts.retain(|&value| self[value].op != Op::Alias);
-            for &value in &data.insts {
+            let mut insts = std::mem::take(&mut self[block].insts);
+            insts.retain(|&value| {
                 self.resolve_args(value);
-            }
-            for used in data.term.uses_mut() {
-                *used = self.resolve(*used);
-            }
-            self[block] = data;
+                !matches!(self[value].op, Op::Alias)
+            });
+            self[block].insts = insts;
+            self.resolve_terminator(block);
         }
     }
 
     /// The blocks that the entry reaches, each before its successors except along back edges.
     pub fn reverse_postorder(&self) -> Vec<Block> {
-        let mut seen = super::EntitySet::with_capacity(self.blocks.len());
+        if self[self.entry()].term.edges.is_empty() {
+            return vec![self.entry()];
+        }
+        // A search of the blocks themselves would wait for each to come from memory. One sweep does not.
+        let (mut starts, mut targets) = (vec![0], Vec::new());
+        for data in self.blocks.values() {
+            targets.extend(data.term.edges.iter().map(|edge| edge.to));
+            starts.push(targets.len() as u32);
+        }
+        let start = |block: Block| (block, starts[block.index()]..starts[block.index() + 1]);
+        let mut seen = EntitySet::with_capacity(self.blocks.len());
         let mut order = Vec::with_capacity(self.layout.len());
-        let mut stack = vec![(self.entry(), self[self.entry()].term.edges.len())];
+        let mut stack = vec![start(self.entry())];
         seen.insert(self.entry());
-        while let Some((block, left)) = stack.last_mut() {
+        while let Some((block, edges)) = stack.last_mut() {
             // The last edge is walked first, so that the first one's target comes first in the result.
-            let Some(next) = left.checked_sub(1) else {
-                order.push(*block);
-                stack.pop();
-                continue;
-            };
-            *left = next;
-            let to = self[*block].term.edges[next].to;
-            if seen.insert(to) {
-                stack.push((to, self[to].term.edges.len()));
+            match edges.next_back().map(|edge| targets[edge as usize]) {
+                Some(to) if seen.insert(to) => stack.push(start(to)),
+                Some(_) => {}
+                None => {
+                    order.push(*block);
+                    stack.pop();
+                }
             }
         }
         order.reverse();
@@ -314,6 +365,13 @@ impl Function {
     pub fn sort_blocks(&mut self) {
         self.layout = self.reverse_postorder();
     }
+}
+
+fn resolve(values: &PrimaryMap<Value, Inst>, mut value: Value) -> Value {
+    while let Op::Alias = values[value].op {
+        value = values[value].args[0];
+    }
+    value
 }
 
 impl Index<Value> for Function {

@@ -27,6 +27,7 @@
 //! | `Structured` | `structurize` | [`Function::layout`] is in structured order, headers carry their [`Merge`], and two edges between the same blocks pass the same arguments. |
 
 mod builder;
+mod compact;
 mod debug;
 mod function;
 mod image;

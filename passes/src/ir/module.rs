@@ -1,6 +1,7 @@
 //! Modules, kernels, and the memory that they use.
 
-use super::{DebugInfo, EntitySet, Function, ImageType, Loc, Op, PrimaryMap, Space, Type, entity};
+use super::{DebugInfo, Function, ImageType, Loc, Op, PrimaryMap, Space, Type, entity};
+use rustc_hash::FxHashSet;
 use vulcl_reflection::Reflection;
 
 entity!(FuncId, "fn");
@@ -45,6 +46,8 @@ pub struct Module {
     pub debug: DebugInfo,
     /// What the passes have to say about a program that they still compile.
     pub warnings: Vec<crate::Error>,
+    /// What cannot be compiled. Lowering goes on without it, so that one run finds every error.
+    pub errors: Vec<crate::Error>,
 }
 
 impl Module {
@@ -63,6 +66,7 @@ impl Module {
             reflection: Reflection::default(),
             debug: DebugInfo::default(),
             warnings: Vec::new(),
+            errors: Vec::new(),
         }
     }
 
@@ -80,17 +84,13 @@ impl Module {
     pub fn reachable(&self, roots: impl IntoIterator<Item = FuncId>) -> Vec<FuncId> {
         let mut stack: Vec<_> = roots.into_iter().map(|root| (root, false)).collect();
         stack.reverse();
-        let (mut order, mut seen) = (Vec::new(), EntitySet::new());
+        let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some((id, finished)) = stack.pop() {
             if finished {
                 order.push(id);
             } else if seen.insert(id) {
                 stack.push((id, true));
-                let func = &self.functions[id];
-                stack.extend(func.insts().filter_map(|value| match func[value].op {
-                    Op::Call(callee) => Some((callee, false)),
-                    _ => None,
-                }));
+                stack.extend(self.functions[id].calls().map(|(_, callee)| (callee, false)));
             }
         }
         order
@@ -98,7 +98,7 @@ impl Module {
 
     /// The objects that the code of `functions` names, in order of first use.
     pub fn objects_used_by(&self, functions: &[FuncId]) -> Vec<ObjectId> {
-        let (mut order, mut seen) = (Vec::new(), EntitySet::new());
+        let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
         for func in functions.iter().map(|&id| &self.functions[id]) {
             let operands = func.insts().flat_map(|value| func[value].args.iter().copied().chain([value]));
             for value in operands.chain(func.layout.iter().flat_map(|&block| func[block].term.uses())) {

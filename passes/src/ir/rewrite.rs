@@ -29,13 +29,13 @@ pub fn try_rewrite<E>(
 ) -> Result<(), E> {
     func.sort_blocks();
     let original = func.layout.len();
+    let mut insts = Vec::new();
     for at in 0..original {
         let block = func.layout[at];
-        let insts = std::mem::take(&mut func[block].insts);
+        insts.append(&mut func[block].insts);
         let term = std::mem::take(&mut func[block].term);
-        func[block].insts.reserve(insts.len());
         let mut b = Builder::new(func, block);
-        for value in insts {
+        for value in insts.drain(..) {
             if b.func[value].op == Op::Alias {
                 continue;
             }

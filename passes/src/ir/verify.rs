@@ -118,7 +118,8 @@ fn well_typed(module: &Module, func: &Function, inst: &Inst) -> bool {
         }
         (Op::Call(callee), _) => {
             let callee = &module.functions[callee];
-            args.iter().copied().eq(types(callee, callee.params()))
+            func.may_call
+                && args.iter().copied().eq(types(callee, callee.params()))
                 && ty == Function::call_type(&callee.returns)
         }
         (Op::Result(_), [Type::TUPLE]) | (Op::DebugValue(_), [_]) => true,

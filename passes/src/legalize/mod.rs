@@ -66,6 +66,7 @@ struct Context<'m> {
     debug: &'m DebugInfo,
     functions: &'m mut PrimaryMap<FuncId, Function>,
     helpers: FxHashMap<String, FuncId>,
+    errors: &'m mut Vec<Error>,
 }
 
 impl Context<'_> {
@@ -91,6 +92,13 @@ impl Context<'_> {
         b.call(id, returns, args)
     }
 
+    /// Keeps the first error of each kind.
+    fn report(&mut self, error: Error) {
+        if !self.errors.iter().any(|known| known.message == error.message) {
+            self.errors.push(error);
+        }
+    }
+
     fn unsupported(&self, inst: &Inst, message: impl Into<String>) -> Error {
         Error::unsupported(message).at(self.debug, inst.loc)
     }
@@ -103,8 +111,8 @@ fn each_function(
     mut pass: impl FnMut(&mut Context, &mut Function) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (live, native) = (module.live_functions(), Native::new(module, config));
-    let (debug, functions) = (&module.debug, &mut module.functions);
-    let mut cx = Context { config, native, debug, functions, helpers: FxHashMap::default() };
+    let Module { debug, functions, errors, .. } = module;
+    let mut cx = Context { config, native, debug, functions, helpers: FxHashMap::default(), errors };
     for id in live {
         let mut func = std::mem::replace(&mut cx.functions[id], Function::new("", &[], &[]));
         let result = pass(&mut cx, &mut func);

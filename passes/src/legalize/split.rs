@@ -35,7 +35,8 @@ pub(super) trait Splitter {
 pub(super) fn run(module: &mut Module, config: &Config, splitter: &impl Splitter) -> Result<(), Error> {
     let returns = module.functions.iter().map(|(id, func)| (id, func.returns.clone())).collect();
     each_function(module, config, |cx, func| {
-        Split { splitter, returns: &returns, parts: FxHashMap::default() }.function(cx, func)
+        Split { splitter, returns: &returns, parts: FxHashMap::default() }.function(cx, func);
+        Ok(())
     })
 }
 
@@ -48,12 +49,12 @@ struct Split<'a, S> {
 }
 
 impl<S: Splitter> Split<'_, S> {
-    fn function(&mut self, cx: &Context, func: &mut Function) -> Result<(), Error> {
+    fn function(&mut self, cx: &mut Context, func: &mut Function) {
         func.returns = self.flat_types(&func.returns);
         if !func.values.values().any(|inst| self.splits(inst.ty))
             && !func.insts().any(|value| self.wants(func, &func[value]))
         {
-            return Ok(());
+            return;
         }
         for block in func.layout.clone() {
             for param in std::mem::take(&mut func[block].params) {
@@ -64,7 +65,7 @@ impl<S: Splitter> Split<'_, S> {
                 }
             }
         }
-        try_rewrite(func, |b, value, inst| self.inst(cx, b, value, inst))?;
+        rewrite(func, |b, value, inst| self.inst(cx, b, value, inst));
         for block in func.layout.clone() {
             let mut term = std::mem::take(&mut func[block].term);
             let mut b = Builder::new(func, block);
@@ -73,7 +74,6 @@ impl<S: Splitter> Split<'_, S> {
             }
             func[block].term = term;
         }
-        Ok(())
     }
 
     fn splits(&self, ty: Type) -> bool {
@@ -100,9 +100,9 @@ impl<S: Splitter> Split<'_, S> {
         self.parts.entry(value).or_insert_with(|| self.splitter.constant(b, value)).clone()
     }
 
-    fn inst(&mut self, cx: &Context, b: &mut Builder, value: Value, inst: &Inst) -> Result<Rewrite, Error> {
+    fn inst(&mut self, cx: &mut Context, b: &mut Builder, value: Value, inst: &Inst) -> Rewrite {
         if !self.wants(b.func, inst) {
-            return Ok(Rewrite::Keep);
+            return Rewrite::Keep;
         }
         let args: SmallVec<[Args; 3]> = inst.args.iter().map(|&arg| self.parts_of(b, arg)).collect();
         let parts: Args = match (inst.op, inst.args.first().map(|&arg| b.func[arg].op)) {
@@ -114,12 +114,15 @@ impl<S: Splitter> Split<'_, S> {
                 let start = self.flat_types(&self.returns[&callee][..index.into()]).len();
                 self.parts[&inst.args[0]][start..][..self.splitter.pieces_or_whole(inst.ty).len()].into()
             }
-            _ => self.splitter.lower(cx, b, inst, &args)?,
+            _ => self.splitter.lower(cx, b, inst, &args).unwrap_or_else(|error| {
+                cx.report(error);
+                self.splitter.pieces_or_whole(inst.ty).into_iter().map(|ty| b.func.undef(ty)).collect()
+            }),
         };
         if inst.ty == Type::VOID || inst.ty == Type::TUPLE || self.splits(inst.ty) {
             self.parts.insert(value, parts);
-            return Ok(Rewrite::Remove);
+            return Rewrite::Remove;
         }
-        Ok(Rewrite::Replace(parts[0]))
+        Rewrite::Replace(parts[0])
     }
 }

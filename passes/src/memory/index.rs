@@ -15,24 +15,24 @@ pub(super) struct Indices {
     pub congruence: Congruence,
     known: FxHashMap<(Value, u32), Value>,
     /// New instructions, under the value whose definition they follow.
-    after: FxHashMap<Value, Vec<Value>>,
+    after: FxHashMap<Value, Args>,
     /// The block and position of each parameter that edges feed.
-    params: FxHashMap<Value, (Block, usize)>,
+    params: SecondaryMap<Value, Option<(Block, u32)>>,
     /// New parameters whose arguments are still to be made: the block, the original's position, the shift.
     twins: Vec<(Block, usize, u32)>,
 }
 
 impl Indices {
     pub fn new(func: &Function, congruence: Congruence) -> Indices {
-        let blocks = func.layout.iter().skip(1);
-        let params = blocks.flat_map(|&block| {
-            func[block].params.iter().enumerate().map(move |(at, &param)| (param, (block, at)))
-        });
+        let mut params = SecondaryMap::new();
+        for &block in &func.layout[1..] {
+            (0..).zip(&func[block].params).for_each(|(at, &param)| params[param] = Some((block, at)));
+        }
         Indices {
             congruence,
             known: FxHashMap::default(),
             after: FxHashMap::default(),
-            params: params.collect(),
+            params,
             twins: Vec::new(),
         }
     }
@@ -121,8 +121,8 @@ impl Indices {
                 return Some(self.emit(func, value, op, Type::I32, &[args[0], yes, no]));
             }
             Op::Param if self.congruence.of(func, value).zeros() >= shift => {
-                let &(block, position) = self.params.get(&value)?;
-                self.twins.push((block, position, shift));
+                let (block, position) = self.params[value]?;
+                self.twins.push((block, position as usize, shift));
                 return Some(func.add_param(block, Type::I32));
             }
             _ => return None,
@@ -144,15 +144,15 @@ impl Indices {
                 func[from].term.edges[edge as usize].args.push(index);
             }
         }
+        let mut old = Vec::new();
         for block in cfg.order {
-            let old = std::mem::take(&mut func[block].insts);
-            let mut insts: Vec<Value> =
-                func[block].params.iter().filter_map(|param| self.after.remove(param)).flatten().collect();
-            for value in old {
+            let BlockData { params, insts, .. } = &mut func[block];
+            old.append(insts);
+            insts.extend(params.iter().filter_map(|param| self.after.get(param)).flatten());
+            for value in old.drain(..) {
                 insts.push(value);
-                insts.extend(self.after.remove(&value).into_iter().flatten());
+                insts.extend(self.after.get(&value).into_iter().flatten());
             }
-            func[block].insts = insts;
         }
         func.resolve_aliases();
     }

@@ -6,7 +6,7 @@ use super::sets::Set;
 use super::{admits, is_buffer_argument};
 use crate::ir::*;
 use crate::{Config, Error};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// Added to 32-bit buffer offsets before ordering them, so that both a pointer a little before the
@@ -28,11 +28,11 @@ struct Lowering<'a> {
     instance: InstanceId,
     config: &'a Config,
     roots: SecondaryMap<Value, Set>,
-    pointers: FxHashMap<Value, Pointer>,
+    pointers: SecondaryMap<Value, Option<Pointer>>,
     /// For each call with several results: each one's value or offset, and its tag.
     results: FxHashMap<Value, Vec<(Value, Option<Value>)>>,
     /// The objects that the function itself names.
-    own: EntitySet<ObjectId>,
+    own: FxHashSet<ObjectId>,
 }
 
 pub(super) fn run(
@@ -44,8 +44,7 @@ pub(super) fn run(
     config: &Config,
 ) {
     let id = copies[&instance];
-    let mut own = EntitySet::new();
-    module.objects_used_by(&[id]).into_iter().for_each(|object| _ = own.insert(object));
+    let own = module.objects_used_by(&[id]).into_iter().collect();
     let mut func = std::mem::replace(&mut module.functions[id], Function::new("", &[], &[]));
     let roots = analysis.instances[instance].roots.clone();
     let (pointers, results) = Default::default();
@@ -76,12 +75,12 @@ impl Lowering<'_> {
                 func.constant(Type::I32, roots.first().unwrap_or(&self.analysis.absolute).as_u32().into())
             }
         };
-        self.pointers.insert(value, Pointer { tag, offset });
+        self.pointers[value] = Some(Pointer { tag, offset });
         Pointer { tag, offset }
     }
 
     fn pointer(&mut self, func: &mut Function, value: Value) -> Pointer {
-        self.pointers.get(&value).copied().unwrap_or_else(|| {
+        self.pointers[value].unwrap_or_else(|| {
             let offset = func.constant(self.module.offset_type(), 0);
             self.define(func, value, offset, None)
         })
@@ -266,7 +265,7 @@ impl Lowering<'_> {
         }
         let ty = if inst.ty.is_ptr() { self.module.offset_type() } else { inst.ty };
         self.dispatch(b, (pointer.tag, &roots), ty, |this, b, root| {
-            this.module.objects[root].shared |= !this.own.contains(root);
+            this.module.objects[root].shared |= !this.own.contains(&root);
             args[0] = b.at(root, pointer.offset);
             b.emit_with(inst.op, ty, &args, inst.flags)
         })

@@ -115,8 +115,8 @@ impl Analysis {
     /// The roots of a constant, or else what `roots` records.
     pub fn roots_of(&mut self, func: &Function, roots: &SecondaryMap<Value, Set>, value: Value) -> Set {
         match func[value].op {
-            Op::Address(object) => self.sets.of(vec![object]),
-            Op::Const(_) if func.ty(value).is_ptr() => self.sets.of(vec![self.absolute]),
+            Op::Address(object) => self.sets.only(object),
+            Op::Const(_) if func.ty(value).is_ptr() => self.sets.only(self.absolute),
             _ => roots[value],
         }
     }
@@ -132,9 +132,7 @@ impl Solver<'_> {
             };
             let named = self.module.objects_used_by(&[id]);
             if named.into_iter().any(|object| can_hold_addresses(&self.module.objects[object]))
-                || func.insts().any(
-                    |value| matches!(func[value].op, Op::Call(callee) if self.reach_out.contains(callee)),
-                )
+                || func.calls().any(|(_, callee)| self.reach_out.contains(callee))
             {
                 self.reach_out.insert(id);
             }
@@ -355,7 +353,7 @@ impl Solver<'_> {
 
     /// The roots of a pointer that is made from a number, which may be no root's address.
     fn decode(&mut self, this: &mut Instance, ty: Type, candidates: Set) -> Set {
-        let (set, absolute) = (self.within(ty, candidates), self.result.sets.of(vec![self.result.absolute]));
+        let (set, absolute) = (self.within(ty, candidates), self.result.sets.only(self.result.absolute));
         this.addressed.insert(set);
         self.result.sets.union(set, absolute)
     }

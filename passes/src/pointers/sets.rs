@@ -1,6 +1,6 @@
 //! Interned sets of objects.
 
-use crate::ir::ObjectId;
+use crate::ir::{ObjectId, SecondaryMap};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -11,13 +11,14 @@ pub(super) struct Set(u32);
 pub(super) struct Sets {
     members: Vec<Rc<[ObjectId]>>,
     known: FxHashMap<Rc<[ObjectId]>, Set>,
+    singles: SecondaryMap<ObjectId, Set>,
     unions: FxHashMap<(Set, Set), Set>,
 }
 
 impl Sets {
     pub fn new() -> Sets {
-        let mut sets =
-            Sets { members: Vec::new(), known: FxHashMap::default(), unions: FxHashMap::default() };
+        let (members, known, singles, unions) = Default::default();
+        let mut sets = Sets { members, known, singles, unions };
         sets.of(Vec::new());
         sets
     }
@@ -43,18 +44,26 @@ impl Sets {
         set
     }
 
+    pub fn only(&mut self, object: ObjectId) -> Set {
+        if self.singles[object] == Set::default() {
+            self.singles[object] = self.of(vec![object]);
+        }
+        self.singles[object]
+    }
+
     pub fn union(&mut self, a: Set, b: Set) -> Set {
-        if a == b || b == Set::default() {
-            return a;
+        let (small, large) = if self.len(a) < self.len(b) { (a, b) } else { (b, a) };
+        if small == large || small == Set::default() {
+            return large;
         }
-        if a == Set::default() {
-            return b;
-        }
-        if let Some(&set) = self.unions.get(&(a, b)) {
+        if let Some(&set) = self.unions.get(&(small, large)) {
             return set;
         }
-        let set = self.of([self.members(a), self.members(b)].concat());
-        self.unions.insert((a, b), set);
+        let (few, many) = (self.members(small), self.members(large));
+        // Adding what a large set already holds must not cost its size.
+        let is_subset = few.iter().all(|object| many.binary_search(object).is_ok());
+        let set = if is_subset { large } else { self.of([few, many].concat()) };
+        self.unions.insert((small, large), set);
         set
     }
 

@@ -38,7 +38,7 @@ use work_items::WorkItems;
 pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
     // These two come first because they make objects and properties that need places too.
     samplers::normalize(module, config);
-    let records = printf::lower(module, config)?;
+    let records = printf::lower(module, config);
 
     let usage = Usage::survey(module);
     let mut places = Places::new(module);

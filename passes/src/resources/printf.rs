@@ -16,9 +16,9 @@ pub struct Records {
 }
 
 /// Gives nothing if no kernel prints.
-pub fn lower(module: &mut Module, config: &Config) -> Result<Option<Records>, Error> {
+pub fn lower(module: &mut Module, config: &Config) -> Option<Records> {
     if module.printfs.is_empty() {
-        return Ok(None);
+        return None;
     }
     let buffer = Buffer {
         object: add_block(module, "printf", Space::Global, None, Storage::Unassigned),
@@ -27,16 +27,21 @@ pub fn lower(module: &mut Module, config: &Config) -> Result<Option<Records>, Er
     };
     let (mut formats, mut ids) = (Vec::new(), FxHashMap::default());
     for function in module.live_functions() {
-        try_rewrite(&mut module.functions[function], |b, _, inst| {
-            let Op::Printf(index) = inst.op else { return Ok(Rewrite::Keep) };
+        rewrite(&mut module.functions[function], |b, _, inst| {
+            let Op::Printf(index) = inst.op else { return Rewrite::Keep };
             let call = &module.printfs[index as usize];
-            check(call, config).map_err(|error| error.at(&module.debug, inst.loc))?;
+            if let Err(error) = check(call, config) {
+                if !module.errors.iter().any(|known| known.message == error.message) {
+                    module.errors.push(error.at(&module.debug, inst.loc));
+                }
+                return Rewrite::Replace(b.i32(0));
+            }
             let id = *ids.entry(index).or_insert_with(|| register(call, &mut formats));
             let words = argument_words(b, call, id, &inst.args);
-            Ok(Rewrite::Replace(buffer.append(b, id, &words)))
-        })?;
+            Rewrite::Replace(buffer.append(b, id, &words))
+        });
     }
-    Ok((!formats.is_empty()).then_some(Records { object: buffer.object, formats }))
+    (!formats.is_empty()).then_some(Records { object: buffer.object, formats })
 }
 
 fn check(call: &Printf, config: &Config) -> Result<(), Error> {

@@ -5,23 +5,7 @@ use crate::ir::*;
 
 pub(super) fn run(func: &mut Function) {
     let cfg = Cfg::new(func);
-    let mut homes: SecondaryMap<Value, Option<(Block, u32)>> = SecondaryMap::new();
-    let mut pending: Vec<Value> = func.insts().filter(|&value| func[value].has_effect()).collect();
-    for &block in &cfg.order {
-        pending.extend(&func[block].term.args);
-        (0..).zip(&func[block].params).for_each(|(at, &param)| homes[param] = Some((block, at)));
-    }
-    let mut live = EntitySet::with_capacity(func.values.len());
-    while let Some(value) = pending.pop() {
-        if live.insert(value) {
-            pending.extend(&func[value].args);
-            if let Some((block, at)) = homes[value] {
-                let passed =
-                    |&(from, edge): &(Block, u32)| func[from].term.edges[edge as usize].args[at as usize];
-                pending.extend(cfg.incoming(block).iter().map(passed));
-            }
-        }
-    }
+    let live = live_values(func, &cfg);
     for &block in &cfg.order {
         func[block].insts.retain(|&value| live.contains(value));
         if block != func.entry() && !func[block].params.iter().all(|&param| live.contains(param)) {
@@ -29,4 +13,43 @@ pub(super) fn run(func: &mut Function) {
             func.retain_params(block, cfg.incoming(block), &keep);
         }
     }
+}
+
+fn live_values(func: &Function, cfg: &Cfg) -> EntitySet<Value> {
+    let passed = |(from, edge): (Block, u32), at: usize| func[from].term.edges[edge as usize].args[at];
+    let mut live = EntitySet::with_capacity(func.values.len());
+    let mut homes: SecondaryMap<Value, Option<(Block, u32)>> = SecondaryMap::new();
+    let mut pending = Vec::new();
+    // One sweep reads memory in order, which a search would not. It misses only what back edges need.
+    for &block in cfg.order.iter().rev() {
+        let BlockData { params, insts, term, .. } = &func[block];
+        live.extend(term.args.iter().copied());
+        for &value in insts.iter().rev() {
+            if live.contains(value) || func[value].has_effect() {
+                live.insert(value);
+                live.extend(func[value].args.iter().copied());
+            }
+        }
+        for (at, &param) in params.iter().enumerate() {
+            if !live.contains(param) {
+                homes[param] = Some((block, at as u32));
+                continue;
+            }
+            for &edge in cfg.incoming(block) {
+                match cfg.goes_back(edge.0, block) {
+                    true => pending.push(passed(edge, at)),
+                    false => _ = live.insert(passed(edge, at)),
+                }
+            }
+        }
+    }
+    while let Some(value) = pending.pop() {
+        if live.insert(value) {
+            pending.extend(&func[value].args);
+            if let Some((block, at)) = homes[value] {
+                pending.extend(cfg.incoming(block).iter().map(|&edge| passed(edge, at as usize)));
+            }
+        }
+    }
+    live
 }

@@ -3,7 +3,7 @@
 use crate::analysis::Cfg;
 use crate::ir::*;
 
-/// Says whether values became known, so that folding again could find more.
+/// Says whether values became known, which leaves aliases, and more to fold.
 pub(super) fn run(func: &mut Function) -> bool {
     for at in 0..func.layout.len() {
         let block = func.layout[at];
@@ -30,9 +30,6 @@ pub(super) fn run(func: &mut Function) -> bool {
         }
     }
     func.layout = cfg.order.into_iter().filter(|&block| !absorbed.contains(block)).collect();
-    if changed {
-        func.resolve_aliases();
-    }
     changed
 }
 

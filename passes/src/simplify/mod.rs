@@ -32,11 +32,12 @@ pub fn run(module: &mut Module, _: &Config) -> Result<(), Error> {
 }
 
 pub(crate) fn function(func: &mut Function, objects: &PrimaryMap<ObjectId, Object>) {
-    for _ in 0..MAX_ROUNDS {
+    let is_settled = (0..MAX_ROUNDS).any(|_| {
         numbering::run(func, objects);
-        if !flow::run(func) {
-            break;
-        }
+        !flow::run(func)
+    });
+    if !is_settled {
+        func.resolve_aliases();
     }
     dead::run(func);
 }

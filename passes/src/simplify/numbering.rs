@@ -1,26 +1,25 @@
-//! Folds each instruction, and replaces it with an equal one that dominates it.
+//! Folds each instruction, and replaces it with an equal one that dominates it. No use of an alias is left.
 
 use super::fold;
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::*;
-use rustc_hash::FxHashMap;
-use std::collections::hash_map::Entry;
+use hashbrown::hash_table::{Entry, HashTable};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 /// The operation, the type, the operands, and for a load the object.
-type Key = (Op, Type, Args, Option<ObjectId>);
+type Key<'f> = (Op, Type, &'f [Value], Option<ObjectId>);
 
 pub(super) fn run(func: &mut Function, objects: &PrimaryMap<ObjectId, Object>) {
     let cfg = Cfg::new(func);
     let dominators = Dominators::new(&cfg);
     // In a depth-first walk of the tree, an entry that does not dominate this block serves no later one.
-    let mut table: FxHashMap<Key, (Value, Block)> =
-        FxHashMap::with_capacity_and_hasher(func.values.len() / 2, Default::default());
-    let mut stack = vec![func.entry()];
-    while let Some(block) = stack.pop() {
-        stack.extend(dominators.children(block).iter().rev());
-        let insts = std::mem::take(&mut func[block].insts);
-        func[block].insts.reserve(insts.len());
-        for value in insts {
+    let count: usize = cfg.order.iter().map(|&block| func[block].insts.len()).sum();
+    let mut table: HashTable<(Value, Block)> = HashTable::with_capacity(count / 2);
+    let mut insts = Vec::new();
+    for &block in &dominators.preorder {
+        insts.append(&mut func[block].insts);
+        for value in insts.drain(..) {
             func.resolve_args(value);
             let mut b = Builder { loc: func[value].loc, ..Builder::new(func, block) };
             if let Some(simpler) =
@@ -29,24 +28,29 @@ pub(super) fn run(func: &mut Function, objects: &PrimaryMap<ObjectId, Object>) {
                 func.alias(value, simpler);
                 continue;
             }
-            match key(func, objects, value).map(|key| table.entry(key)) {
+            let key_of = |&(value, _): &(Value, Block)| key(func, objects, value);
+            let hash = |entry: &(Value, Block)| FxBuildHasher.hash_one(key_of(entry));
+            let wanted = key(func, objects, value);
+            match wanted
+                .map(|_| table.entry(FxBuildHasher.hash_one(wanted), |old| key_of(old) == wanted, hash))
+            {
                 Some(Entry::Occupied(entry)) if dominators.dominates(entry.get().1, block) => {
                     let earlier = entry.get().0;
                     func[earlier].flags = func[earlier].flags & func[value].flags;
                     func.alias(value, earlier);
                     continue;
                 }
-                Some(entry) => _ = entry.insert_entry((value, block)),
+                Some(entry) => _ = entry.insert((value, block)),
                 None => {}
             }
             func[block].insts.push(value);
         }
+        func.resolve_terminator(block);
     }
     func.layout = cfg.order;
-    func.resolve_aliases();
 }
 
-fn key(func: &Function, objects: &PrimaryMap<ObjectId, Object>, value: Value) -> Option<Key> {
+fn key<'f>(func: &'f Function, objects: &PrimaryMap<ObjectId, Object>, value: Value) -> Option<Key<'f>> {
     let inst = &func[value];
     if let Op::Load { .. } = inst.op {
         let place = &func[inst.args[0]];
@@ -54,10 +58,10 @@ fn key(func: &Function, objects: &PrimaryMap<ObjectId, Object>, value: Value) ->
         let never_changes = !inst.flags.has(Flags::VOLATILE)
             && (objects[object].space == Space::Constant
                 || matches!(objects[object].storage, Storage::PushConstant | Storage::Uniform(_)));
-        return never_changes.then(|| (Op::Load { align: 1 }, inst.ty, place.args.clone(), Some(object)));
+        return never_changes.then(|| (Op::Load { align: 1 }, inst.ty, &place.args[..], Some(object)));
     }
     let is_movable = inst.op.is_pure() && !inst.op.is_pinned() && inst.ty != Type::TUPLE;
-    is_movable.then(|| (inst.op, inst.ty, inst.args.clone(), None))
+    is_movable.then(|| (inst.op, inst.ty, &inst.args[..], None))
 }
 
 /// What a load from a known place in a constant of the program gives.

@@ -12,11 +12,8 @@ impl Calls {
     }
 
     pub fn record(&mut self, module: &Module, caller: FuncId) {
-        let func = &module.functions[caller];
-        for value in func.insts() {
-            if let Op::Call(callee) = func[value].op {
-                self.sites[callee].push((caller, value));
-            }
+        for (value, callee) in module.functions[caller].calls() {
+            self.sites[callee].push((caller, value));
         }
     }
 

@@ -21,7 +21,7 @@ pub fn run(func: &mut Function, plan: &Plan, convergent: &Convergent) -> bool {
             // No other block uses the values of one that dominates none. The plan's tree cannot tell, as it
             // moves latches and the levels of a tall nest away from their dominators.
             let is_leaf = follower.kind == Kind::Code
-                && plan.dominators.children(block).is_empty()
+                && plan.dominators.children(block).next().is_none()
                 && func[block].term.edges.len() <= 1;
             if is_leaf
                 && (follower.is_far || at + 1 < node.followers.len())

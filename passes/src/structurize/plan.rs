@@ -328,7 +328,7 @@ fn keep_short_exits(
         } else {
             func[block].insts.len() as u32 + 1
         };
-        let below = dominators.children(block).iter().map(|&child| paths[child]);
+        let below = dominators.children(block).map(|child| paths[child]);
         paths[block] = below
             .fold((own, func[block].term.exit == Exit::Return), |(length, returns), child| {
                 (length.saturating_add(child.0), returns || child.1)

@@ -7,6 +7,8 @@ use crate::simplify::evaluate;
 use smallvec::SmallVec;
 
 const MAX_REPEATS: u32 = 4096;
+/// Each pass of the count costs the square of the parameters that it follows.
+const MAX_FOLLOWED: usize = 32;
 
 /// The known parameters of the header on one pass.
 type State = SmallVec<[(Value, u128); 4]>;
@@ -22,7 +24,7 @@ pub(super) struct Counter {
 impl Counter {
     pub fn new(func: &Function, dominators: &Dominators, body: &Loop) -> Option<Counter> {
         let start = |&param: &Value| Some((param, integer(func, body.passed(func, &body.entries, param)?)?));
-        let first: State = func[body.header].params.iter().filter_map(start).collect();
+        let first: State = func[body.header].params.iter().filter_map(start).take(MAX_FOLLOWED).collect();
         let always_tested = |&&(block, _): &&EdgeId| {
             func[block].term.exit == Exit::Branch
                 && body.latches.iter().all(|&(latch, _)| dominators.dominates(block, latch))
@@ -60,7 +62,7 @@ impl Counter {
         }
         if func[value].op == Op::Param {
             // An inner loop may be unrolled too.
-            return (!func[body.header].params.contains(&value)).then_some(false);
+            return body.position(value).is_none().then_some(false);
         }
         let depth = depth.checked_sub(1)?;
         let mut args = func[value].args.iter().map(|&arg| self.dependence(func, body, arg, depth));

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Cfg, Congruence, Dominators, LowBits};
 use crate::ir::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 /// Larger loops are left alone, which also keeps the search linear in deep nests.
 const MAX_BLOCKS: usize = 64;
@@ -19,7 +19,8 @@ pub(super) struct Loop {
     pub entries: Vec<EdgeId>,
     pub latches: Vec<EdgeId>,
     pub exits: Vec<EdgeId>,
-    defined: FxHashSet<Value>,
+    /// What the loop defines, with the position of each of the header's parameters.
+    defined: FxHashMap<Value, Option<u32>>,
 }
 
 pub(super) struct Access {
@@ -50,11 +51,18 @@ impl Loop {
         let exits =
             edges.filter(|(_, (_, to))| !blocks.contains(to)).map(|(from, (at, _))| (from, at)).collect();
         let defined = blocks.iter().flat_map(|&block| func[block].params.iter().chain(&func[block].insts));
-        Some(Loop { header, defined: defined.copied().collect(), blocks, entries, latches, exits })
+        let positions = (0..).zip(&func[header].params).map(|(at, &param)| (param, Some(at)));
+        let defined = defined.map(|&value| (value, None)).chain(positions).collect();
+        Some(Loop { header, defined, blocks, entries, latches, exits })
     }
 
     pub fn defines(&self, value: Value) -> bool {
-        self.defined.contains(&value)
+        self.defined.contains_key(&value)
+    }
+
+    /// Which of the header's parameters `value` is, if any.
+    pub fn position(&self, value: Value) -> Option<usize> {
+        self.defined.get(&value)?.map(|at| at as usize)
     }
 
     fn insts<'a>(&'a self, func: &'a Function) -> impl Iterator<Item = &'a Inst> {
@@ -93,7 +101,7 @@ impl Loop {
 
     /// What all of `edges` pass for a parameter of the header.
     pub fn passed(&self, func: &Function, edges: &[EdgeId], param: Value) -> Option<Value> {
-        let position = func[self.header].params.iter().position(|&other| other == param)?;
+        let position = self.position(param)?;
         let mut passed =
             edges.iter().map(|&(from, edge)| func[from].term.edges[edge as usize].args[position]);
         passed.next().filter(|&first| passed.all(|other| other == first))

@@ -126,6 +126,7 @@ impl Program {
         for (pass, stage) in passes.into_iter().zip([Stage::Shaped, Stage::Typed, Stage::Typed, Stage::Legal])
         {
             pass(&mut module, &config)?;
+            module.errors.pop().map_or(Ok(()), Err)?;
             module.stage = stage;
             verify(&module).unwrap_or_else(|why| panic!("{why}\n{module}"));
         }

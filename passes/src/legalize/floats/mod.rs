@@ -27,15 +27,15 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
         if !func.values.values().any(|inst| inst.ty.is_float()) {
             return Ok(());
         }
-        try_rewrite(func, |b, _, inst| Ok(lower(cx, b, inst)?.map_or(Rewrite::Keep, Rewrite::Replace)))?;
+        rewrite(func, |b, _, inst| lower(cx, b, inst).map_or(Rewrite::Keep, Rewrite::Replace));
         round_trips::run(cx, func);
         Ok(())
     })
 }
 
-fn lower(cx: &mut Context, b: &mut Builder, inst: &Inst) -> Result<Option<Value>, Error> {
+fn lower(cx: &mut Context, b: &mut Builder, inst: &Inst) -> Option<Value> {
     if inst.op == Op::Cast(Cast::Bitcast) && !inst.ty.is_float() {
-        return Ok(functions::bits_of_sign_change(b, inst.args[0]).map(|raw| b.bitcast(raw, inst.ty)));
+        return functions::bits_of_sign_change(b, inst.args[0]).map(|raw| b.bitcast(raw, inst.ty));
     }
     let computes = match inst.op {
         Op::Cast(cast) => cast != Cast::Bitcast,
@@ -45,17 +45,20 @@ fn lower(cx: &mut Context, b: &mut Builder, inst: &Inst) -> Result<Option<Value>
         ),
     };
     if !computes || !types_of(b.func, inst).any(Type::is_float) {
-        return Ok(None);
+        return None;
     }
     if let Some(result) = functions::on_bits(cx, b, inst) {
-        return Ok(Some(result));
+        return Some(result);
     }
     match types_of(b.func, inst).filter(|&ty| ty.is_float() && !cx.native.has(ty)).map(Type::bits).max() {
-        Some(16) => Ok(Some(in_float(cx, b, inst))),
-        Some(_) => Err(cx
-            .unsupported(inst, "`double` arithmetic needs 64-bit floats, which the target lacks")
-            .with_help("use `float`, or a target that has `float64`")),
-        None => Ok(lower_native(cx, b, inst)),
+        Some(16) => Some(in_float(cx, b, inst)),
+        Some(_) => {
+            let error =
+                cx.unsupported(inst, "`double` arithmetic needs 64-bit floats, which the target lacks");
+            cx.report(error.with_help("use `float`, or a target that has `float64`"));
+            Some(b.func.undef(inst.ty))
+        }
+        None => lower_native(cx, b, inst),
     }
 }
 

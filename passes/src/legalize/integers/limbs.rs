@@ -100,8 +100,12 @@ impl Limbs {
             Op::Physical => "physical addressing",
             _ => "this operation",
         };
-        let kind = if ty.is_float() { "floats" } else { "integers" };
+        let (kind, key) = if ty.is_float() { ("floats", "float") } else { ("integers", "int") };
         cx.unsupported(inst, format!("{operation} needs {}-bit {kind}, which the target lacks", ty.bits()))
+            .with_help(format!(
+                "use a type that the target has, or compile for one with `{key}{}`",
+                ty.bits()
+            ))
     }
 
     fn resize(&self, b: &mut Builder, parts: &[Value], from: Type, to: Type, signed: bool) -> Args {
