@@ -166,6 +166,7 @@ files! {
     intrinsics "intrinsics.ll",
     lookups "lookups.cl",
     merges "merges.cl",
+    quotients "quotients.cl",
     swaps "swaps.cl",
     types "types.ll",
     unrolling "unrolling.cl",

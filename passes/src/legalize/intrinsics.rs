@@ -1,4 +1,4 @@
-//! Expands the integer intrinsics.
+//! Expands the integer intrinsics, and through [`quotients`] 64-bit division.
 //!
 //! Vulkan's bit instructions take only 32 bits, so other widths go word by word. The rest is written
 //! with operations of the intrinsic's own width, in the forms that drivers know as one instruction.
@@ -7,19 +7,24 @@
 //! Guarantees: the intrinsics that are left have floating-point operands. `GLSL.std.450` and other
 //!             SPIR-V instructions are used only on types that the target has.
 
-use super::{Context, bits, each_function, per_lane, replace};
+use super::{Context, bits, each_function, per_lane, quotients, replace};
 use crate::ir::*;
 use crate::{Config, Error};
 use Intrinsic::*;
 use spirv::GlslStd450Op as Glsl;
 
 pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
-    let wanted =
-        |func: &Function, inst: &Inst| matches!(inst.op, Op::Intrinsic(_)) && func.ty(inst.args[0]).is_int();
+    let wanted = |func: &Function, inst: &Inst| match inst.op {
+        Op::Intrinsic(_) => func.ty(inst.args[0]).is_int(),
+        _ => quotients::is_wanted(inst),
+    };
     each_function(module, config, |cx, func| replace(func, wanted, |b, inst| Ok(lower(cx, b, inst))))
 }
 
 fn lower(cx: &Context, b: &mut Builder, inst: &Inst) -> Option<Value> {
+    if let Op::Binary(op) = inst.op {
+        return Some(per_lane(b, &inst.args, |b, args| quotients::lower(cx, b, op, args[0], args[1])));
+    }
     let Op::Intrinsic(intrinsic) = inst.op else { return None };
     let (x, y) = (inst.args[0], inst.args[inst.args.len().min(2) - 1]);
     let ty = b.ty(x);
@@ -175,7 +180,7 @@ fn funnel(b: &mut Builder, left: bool, high: Value, low: Value, amount: Value) -
     b.or(kept, entering)
 }
 
-fn mul_high(cx: &Context, b: &mut Builder, signed: bool, x: Value, y: Value) -> Value {
+pub(super) fn mul_high(cx: &Context, b: &mut Builder, signed: bool, x: Value, y: Value) -> Value {
     let ty = b.ty(x);
     let widened = |b: &mut Builder, args: &[Value]| {
         let narrow = b.ty(args[0]);

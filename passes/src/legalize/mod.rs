@@ -8,6 +8,7 @@ mod bits;
 mod floats;
 mod integers;
 mod intrinsics;
+mod quotients;
 mod shapes;
 mod split;
 
