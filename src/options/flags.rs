@@ -13,7 +13,7 @@ const IGNORED_SWITCHES: &str = "long-vector relaxed-ubo-layout untyped-pointers 
     show-rv show-scf show-smsv show-producer-ir name-basic-blocks hack-phis hack-inserts hack-block-order \
     hack-initializers";
 
-pub const DEFAULT_MAX_MEMORY_MIB: u32 = 1700;
+pub const DEFAULT_MAX_MEMORY_MIB: u32 = 1200;
 
 #[derive(Parser)]
 #[command(name = "vulcl", version, args_override_self = true)]
