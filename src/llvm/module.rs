@@ -6,9 +6,11 @@ use inkwell::module::{Linkage, Module};
 use inkwell::values::{AsValueRef, FunctionValue};
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
+use llvm_sys::support::LLVMParseCommandLineOptions;
 use llvm_sys::{LLVMCallConv, LLVMDiagnosticSeverity};
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;
+use std::sync::Once;
 use vulcl_passes::SourceLocation;
 
 /// # Safety
@@ -44,6 +46,11 @@ fn first_error<T>(context: LLVMContextRef, action: impl FnOnce() -> T) -> (T, Op
 
 /// Parses bitcode or textual IR. An error in text starts with `:LINE:COLUMN: error: `.
 pub(crate) fn parse<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>, String> {
+    // Otherwise the reader verifies a module with debug information before `verify` can mend it, and aborts.
+    static SET_UP: Once = Once::new();
+    let arguments = [c"vulcl", c"-disable-auto-upgrade-debug-info"].map(CStr::as_ptr);
+    // SAFETY: there are two C strings, and only the reader looks at the option.
+    SET_UP.call_once(|| unsafe { LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()) });
     let (mut module, mut message) = (null_mut(), null_mut());
     // SAFETY: the buffer is a copy, which we dispose of; LLVM sets the module or else the message.
     unsafe {
@@ -57,7 +64,7 @@ pub(crate) fn parse<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>
     }
 }
 
-/// Runs LLVM's verifier, and returns the first line of its complaint.
+/// Runs LLVM's verifier, and returns the first line of its complaint. Unusable debug information is dropped.
 ///
 /// Up to version 20, Clang called a kernel with the kernel's own convention, which the verifier now refuses.
 pub(crate) fn verify(module: &Module<'_>) -> Result<(), String> {
@@ -71,7 +78,13 @@ pub(crate) fn verify(module: &Module<'_>) -> Result<(), String> {
     let set =
         |convention| calls.iter().for_each(|call| unsafe { LLVMSetInstructionCallConv(call.0, convention) });
     set(plain as u32);
-    let verdict = module.verify();
+    let is_current = module.get_debug_metadata_version() == inkwell::debug_info::debug_metadata_version();
+    let verdict = if is_current && module.verify().is_ok() {
+        Ok(())
+    } else {
+        module.strip_debug_info();
+        module.verify()
+    };
     set(kernel as u32);
     verdict.map_err(|why| String::from_utf8_lossy(why.to_bytes()).lines().next().unwrap_or_default().into())
 }
