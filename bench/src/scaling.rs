@@ -10,7 +10,7 @@ use crate::table::{line, number};
 
 /// Ten times the size may cost this many times as much.
 const MOST_GROWTH: f64 = 15.0;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 /// The step of `--time-passes` with which our own passes begin.
 const FIRST_OWN: &str = "import";
 

@@ -32,11 +32,16 @@ impl Function {
     /// Ends a pass, and compacts the arenas if they have grown much. Every `Value` and `Block` may change.
     pub fn compact(&mut self) {
         self.has_aliases = false;
-        if self.values.len() <= self.compacted + self.compacted / 4 {
+        // The importer leaves a function in order.
+        let before = *self.compacted.get_or_insert(self.values.len());
+        if self.values.len() <= before + before / 2 {
             return;
         }
+        // There is room for the next pass to add as many again, which costs nothing until it does.
+        let placed: usize =
+            self.layout.iter().map(|&block| self[block].params.len() + self[block].insts.len()).sum();
         let mut blocks = Mover::new(std::mem::take(&mut self.blocks), self.layout.len());
-        let mut values = Mover::new(std::mem::take(&mut self.values), 0);
+        let mut values = Mover::new(std::mem::take(&mut self.values), 2 * placed);
         let take = |inst: &mut Inst| Inst { args: std::mem::take(&mut inst.args), ..*inst };
         for block in &mut self.layout {
             // A clone has lists of the exact size, allocated in order.
@@ -64,7 +69,7 @@ impl Function {
             values.new[Value::new(at)].args = args;
             at += 1;
         }
-        (self.blocks, self.values, self.compacted) = (blocks.new, values.new, at);
+        (self.blocks, self.values, self.compacted) = (blocks.new, values.new, Some(at));
         self.index_constants();
     }
 }

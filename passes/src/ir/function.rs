@@ -147,8 +147,8 @@ pub struct Function {
     pub(super) may_call: bool,
     /// The constants, by [`Inst::key`].
     constants: HashTable<Value>,
-    /// How many values there were after the last compaction.
-    pub(super) compacted: usize,
+    /// How many values there were when they were last in order.
+    pub(super) compacted: Option<usize>,
     /// Whether the running pass has made an alias.
     pub(super) has_aliases: bool,
 }
@@ -165,7 +165,7 @@ impl Function {
             loc: Loc::default(),
             may_call: false,
             constants: HashTable::new(),
-            compacted: 0,
+            compacted: None,
             has_aliases: false,
         };
         func.add_block(params);

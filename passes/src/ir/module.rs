@@ -103,6 +103,7 @@ impl Module {
             let operands = func.insts().flat_map(|value| func[value].args.iter().copied().chain([value]));
             for value in operands.chain(func.layout.iter().flat_map(|&block| func[block].term.uses())) {
                 if let Op::Address(object) | Op::At(object) | Op::SizeOf(object) = func[value].op
+                    && order.last() != Some(&object)
                     && seen.insert(object)
                 {
                     order.push(object);

@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 
 /// How an object's accesses find their elements.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) enum Shape {
     /// Each access has the element type that suits it.
+    #[default]
     Views,
     Array(Type),
     /// A struct with a word at each of these offsets.
@@ -25,7 +26,7 @@ pub(super) struct Variables<'a> {
     pub buffer_widths: Widths,
     /// The function that is being lowered.
     pub function: FuncId,
-    shapes: FxHashMap<ObjectId, Shape>,
+    shapes: SecondaryMap<ObjectId, Shape>,
     sharing: FxHashMap<ObjectId, Sharing>,
     known: FxHashMap<(ObjectId, Type, Option<FuncId>), VariableId>,
 }
@@ -85,7 +86,7 @@ impl<'a> Variables<'a> {
     }
 
     pub fn shape(&self, object: ObjectId) -> &Shape {
-        self.shapes.get(&object).unwrap_or(&Shape::Views)
+        &self.shapes[object]
     }
 
     /// The variable that holds `object` as elements of this type.

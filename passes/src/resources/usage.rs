@@ -2,7 +2,7 @@
 
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use vulcl_reflection::{Access, PropertyKind};
 
 pub struct Usage {
@@ -18,7 +18,7 @@ pub struct Usage {
 #[derive(Default)]
 pub struct Uses {
     /// Each object that it names, with whether it reads and whether it writes it.
-    objects: BTreeMap<ObjectId, (bool, bool)>,
+    objects: FxHashMap<ObjectId, (bool, bool)>,
     /// In the ABI's order, since the objects of a kernel's arguments ascend with their ordinals.
     pub properties: BTreeSet<(PropertyKind, ObjectId)>,
 }
@@ -86,7 +86,9 @@ impl Uses {
     }
 
     pub fn objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
-        self.objects.keys().copied()
+        let mut objects: Vec<_> = self.objects.keys().copied().collect();
+        objects.sort_unstable();
+        objects.into_iter()
     }
 
     pub fn has_argument(&self, arg: &KernelArg) -> bool {

@@ -52,6 +52,10 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
                 break;
             }
             simplify::function(func, &module.objects);
+            // That would renumber the blocks in `finished`.
+            if finished.is_empty() {
+                func.compact();
+            }
         }
         sizes[id] = hints::run(func, &module.objects, &sizes);
     }
