@@ -9,6 +9,7 @@ pub mod analysis;
 mod bounds;
 pub mod config;
 mod copies;
+mod disguise;
 mod error;
 pub mod ir;
 pub mod legalize;

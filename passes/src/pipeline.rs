@@ -3,8 +3,8 @@
 use crate::ir::{Function, Module, Stage, verify};
 use crate::{Config, Error};
 use crate::{
-    bounds, copies, legalize, limits, memory, pointers, resources, share, simplify, spill, structurize,
-    tables, unroll, zero_local,
+    bounds, copies, disguise, legalize, limits, memory, pointers, resources, share, simplify, spill,
+    structurize, tables, unroll, zero_local,
 };
 use rustix::time::{ClockId, clock_gettime};
 use std::time::Duration;
@@ -32,6 +32,7 @@ const PASSES: &[(&str, Pass, Stage)] = &[
     ("floats", legalize::floats, Stage::Typed),
     ("integers", legalize::integers, Stage::Legal),
     ("cleanup", simplify::run, Stage::Legal),
+    ("disguise", disguise::run, Stage::Legal),
     ("vectors", simplify::vectors::run, Stage::Legal),
     ("structurize", structurize::run, Stage::Structured),
 ];

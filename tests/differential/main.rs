@@ -163,9 +163,13 @@ macro_rules! files {
 files! {
     aliasing "aliasing.cl",
     casts "casts.cl",
+    descending "descending.cl",
     intrinsics "intrinsics.ll",
     lookups "lookups.cl",
+    low_bits "low_bits.cl",
     merges "merges.cl",
+    narrow "narrow.cl",
+    operands "operands.cl",
     quotients "quotients.cl",
     swaps "swaps.cl",
     types "types.ll",

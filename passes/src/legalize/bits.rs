@@ -57,7 +57,7 @@ pub(super) fn negate_if(b: &mut Builder, mask: Value, x: Value) -> Value {
 }
 
 /// The 32-bit words of `x`, lowest first; the last is zero-extended.
-pub(super) fn words(b: &mut Builder, x: Value) -> Args {
+pub(crate) fn words(b: &mut Builder, x: Value) -> Args {
     let ty = b.ty(x);
     (0..ty.bits().div_ceil(32))
         .map(|at| {
@@ -68,7 +68,7 @@ pub(super) fn words(b: &mut Builder, x: Value) -> Args {
 }
 
 /// The inverse of [`words`].
-pub(super) fn from_words(b: &mut Builder, words: &[Value], ty: Type) -> Value {
+pub(crate) fn from_words(b: &mut Builder, words: &[Value], ty: Type) -> Value {
     let low = b.resize(words[0], ty, false);
     (1..).zip(&words[1..]).fold(low, |whole, (at, &word)| {
         let wide = b.resize(word, ty, false);

@@ -29,7 +29,8 @@ fn lower(cx: &Context, b: &mut Builder, inst: &Inst) -> Option<Value> {
     let (x, y) = (inst.args[0], inst.args[inst.args.len().min(2) - 1]);
     let ty = b.ty(x);
     Some(match intrinsic {
-        Abs if has_glsl(cx, ty) => b.glsl(Glsl::SAbs, &[x]),
+        // NVIDIA's narrow instruction is wrong for the most negative value; `disguise` mends the other form.
+        Abs if has_glsl(cx, ty) && ty.bits() >= 32 => b.glsl(Glsl::SAbs, &[x]),
         Abs => {
             let sign = bits::sign_mask(b, x);
             bits::negate_if(b, sign, x)
@@ -164,6 +165,15 @@ fn funnel(b: &mut Builder, left: bool, high: Value, low: Value, amount: Value) -
         true => bits::low_bits(b, by, width.ilog2()),
         false => b.binary_imm(BinOp::URem, by, width.into()),
     };
+    // The amount may be 8 in some lane or iteration, and `integers` would not find that swap of bytes to hide it.
+    if width == 16 && high == low {
+        let (ty, by) = (b.ty(high), reduce(b, amount));
+        let [word, by] = [high, by].map(|narrow| b.resize(narrow, ty.with_lane(Type::I32), false));
+        let twice = b.binary_imm(BinOp::Mul, word, 0x1_0001);
+        let by = if left { bits::subtract_from(b, 16, by) } else { by };
+        let turned = b.lshr(twice, by);
+        return b.resize(turned, ty, false);
+    }
     let (toward, away, other) =
         if left { (BinOp::Shl, BinOp::LShr, low) } else { (BinOp::LShr, BinOp::Shl, high) };
     let by = reduce(b, amount);

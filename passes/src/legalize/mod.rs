@@ -4,7 +4,7 @@
 //! and each may leave to the next whatever integer widths are convenient: only [`integers`] knows how
 //! to do without one.
 
-mod bits;
+pub(crate) mod bits;
 mod floats;
 mod integers;
 mod intrinsics;

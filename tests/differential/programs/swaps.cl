@@ -114,3 +114,10 @@ kernel void through_a_call(global uint *out, global ushort *in) {
   ushort x = in[GID];
   out[GID] = join(x, x) * 3u + join(in[GID + 8], x);
 }
+
+kernel void rotated_in_a_loop(global uint *out, global ushort *in) {
+  ushort x = in[GID];
+  uint sum = __builtin_rotateright16(x, in[GID + 8]);
+  for (int by = 0; by < 20; by += 4) sum = sum * 3 + __builtin_rotateleft16(x, by);
+  out[GID] = sum;
+}

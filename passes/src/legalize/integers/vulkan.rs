@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::ir::*;
-use crate::legalize::{Context, replace, types_of};
+use crate::legalize::{Context, bits, replace, types_of};
 
 pub(super) fn run(cx: &mut Context, func: &mut Function) -> Result<(), Error> {
     let no_signed_compare = cx.config.workarounds.no_signed_compare;
@@ -26,6 +26,11 @@ fn lower(b: &mut Builder, inst: &Inst) -> Option<Value> {
             // The only divisor is 1, and the only shift is by 0.
             _ => x,
         },
+        // Spelt out, so that `disguise` finds the lowest bit.
+        (Op::Binary(_), &[x, y]) if b.func.const_signed(y) == Some(2) => {
+            let (bit, sign) = (bits::low_bits(b, x, 1), bits::sign_mask(b, x));
+            bits::negate_if(b, sign, bit)
+        }
         // `OpSRem` is undefined on negative operands; `OpSDiv` is not.
         (Op::Binary(_), &[x, y]) => {
             let quotient = b.binary(BinOp::SDiv, x, y);
