@@ -83,6 +83,13 @@ impl Error {
         self.0.location = debug.source(loc);
         self
     }
+
+    /// Adds it to `errors`, unless one there says the same.
+    pub(crate) fn report_once(self, errors: &mut Vec<Error>) {
+        if !errors.iter().any(|known| known.message == self.message) {
+            errors.push(self);
+        }
+    }
 }
 
 impl std::ops::Deref for Error {

@@ -4,7 +4,6 @@
 //! misses the stores that it overlaps. It inlines and unrolls first, so any index can come to have that form.
 
 use crate::ir::*;
-use spirv::StorageClass;
 
 pub(super) fn run(module: &mut Module, live: &[FuncId]) {
     let mut masks: SecondaryMap<VariableId, Option<u64>> = SecondaryMap::new();
@@ -12,11 +11,8 @@ pub(super) fn run(module: &mut Module, live: &[FuncId]) {
         for inst in func.insts().map(|value| &func[value]) {
             if let Op::Store { .. } = inst.op
                 && let Op::Element(id) = func[inst.args[0]].op
-                && let Variable {
-                    class: StorageClass::Function | StorageClass::Private,
-                    length: Length::Fixed(count),
-                    ..
-                } = module.variables[id]
+                && module.variables[id].is_private()
+                && let Length::Fixed(count) = module.variables[id].length
             {
                 masks[id] = Some(u64::from(count).next_power_of_two() - 1);
             }

@@ -6,7 +6,6 @@
 use super::{any_lane, derived, opaque, opaque_whole};
 use crate::ir::*;
 use rustc_hash::FxHashSet;
-use spirv::StorageClass;
 
 /// `has_long` says whether the module has 64-bit integers, which can then arrive through calls and variables.
 pub(super) fn run(func: &mut Function, variables: &PrimaryMap<VariableId, Variable>, has_long: bool) {
@@ -14,10 +13,7 @@ pub(super) fn run(func: &mut Function, variables: &PrimaryMap<VariableId, Variab
     if bits.is_empty() {
         return;
     }
-    let is_private = |place: Value| match func[place].op {
-        Op::Element(id) => matches!(variables[id].class, StorageClass::Function | StorageClass::Private),
-        _ => false,
-    };
+    let is_private = |place: Value| matches!(func[place].op, Op::Element(id) if variables[id].is_private());
     let at_risk = derived(func, |value| {
         let Inst { op, ty, ref args, .. } = func[value];
         match op {

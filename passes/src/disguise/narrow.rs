@@ -11,10 +11,10 @@ use spirv::GlslStd450Op as Glsl;
 const BIT_COUNT: Op = Op::Spirv(spirv::Op::BitCount);
 
 pub(super) fn run(func: &mut Function) {
-    if !func.insts().any(|value| func[value].op == BIT_COUNT || negates(func, &func[value])) {
+    let negations: FxHashSet<Value> = func.insts().filter(|&value| negates(func, &func[value])).collect();
+    if negations.is_empty() && !func.insts().any(|value| func[value].op == BIT_COUNT) {
         return;
     }
-    let negations: FxHashSet<Value> = func.insts().filter(|&value| negates(func, &func[value])).collect();
     let from_word = derived(func, |value| negations.contains(&value) && !is_narrow(func.ty(value)));
     rewrite(func, |b, value, inst| {
         let word = match inst.op {

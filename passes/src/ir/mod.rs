@@ -49,7 +49,7 @@ pub use intrinsic::*;
 pub use module::*;
 pub use op::*;
 pub use query::*;
-pub use rewrite::{Rewrite, rewrite, try_rewrite};
+pub use rewrite::{Rewrite, rewrite};
 pub use types::*;
 pub use verify::verify;
 

@@ -307,6 +307,13 @@ pub struct Variable {
     pub coherent: bool,
 }
 
+impl Variable {
+    /// Whether each work-item has its own.
+    pub fn is_private(&self) -> bool {
+        matches!(self.class, spirv::StorageClass::Function | spirv::StorageClass::Private)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Length {
     Fixed(u32),

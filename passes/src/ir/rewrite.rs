@@ -1,7 +1,6 @@
 //! The walker that lowering passes share.
 
 use super::{Builder, Function, Inst, Op, Value};
-use std::convert::Infallible;
 
 /// What becomes of one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,14 +18,6 @@ pub enum Rewrite {
 /// add control flow: the rest of the block moves to wherever the builder ends up. What it emits is not
 /// visited. The builder has the instruction's location and no floating-point flags.
 pub fn rewrite(func: &mut Function, mut visit: impl FnMut(&mut Builder, Value, &Inst) -> Rewrite) {
-    let Ok(()) = try_rewrite::<Infallible>(func, |b, value, inst| Ok(visit(b, value, inst)));
-}
-
-/// [`rewrite`] with a visitor that can fail, which leaves the function unusable.
-pub fn try_rewrite<E>(
-    func: &mut Function,
-    mut visit: impl FnMut(&mut Builder, Value, &Inst) -> Result<Rewrite, E>,
-) -> Result<(), E> {
     func.sort_blocks();
     let original = func.layout.len();
     let mut insts = Vec::new();
@@ -42,7 +33,7 @@ pub fn try_rewrite<E>(
             b.func.resolve_args(value);
             let inst = b.func[value].clone();
             (b.loc, b.float_flags) = (inst.loc, Default::default());
-            match visit(&mut b, value, &inst)? {
+            match visit(&mut b, value, &inst) {
                 Rewrite::Replace(new) if new != value => b.func.alias(value, new),
                 Rewrite::Keep | Rewrite::Replace(_) => b.func[b.block].insts.push(value),
                 Rewrite::Remove => {}
@@ -55,5 +46,4 @@ pub fn try_rewrite<E>(
         func.sort_blocks();
     }
     func.resolve_aliases();
-    Ok(())
 }

@@ -18,7 +18,8 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
         Op::Intrinsic(_) => func.ty(inst.args[0]).is_int(),
         _ => quotients::is_wanted(inst),
     };
-    each_function(module, config, |cx, func| replace(func, wanted, |b, inst| Ok(lower(cx, b, inst))))
+    each_function(module, config, |cx, func| replace(func, wanted, |b, inst| lower(cx, b, inst)));
+    Ok(())
 }
 
 fn lower(cx: &Context, b: &mut Builder, inst: &Inst) -> Option<Value> {

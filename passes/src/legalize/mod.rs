@@ -93,49 +93,36 @@ impl Context<'_> {
         b.call(id, returns, args)
     }
 
-    /// Keeps the first error of each kind.
-    fn report(&mut self, error: Error) {
-        if !self.errors.iter().any(|known| known.message == error.message) {
-            self.errors.push(error);
-        }
-    }
-
     fn unsupported(&self, inst: &Inst, message: impl Into<String>) -> Error {
         Error::unsupported(message).at(self.debug, inst.loc)
     }
 }
 
 /// Runs `pass` on each live function, but not on the helpers that it adds.
-fn each_function(
-    module: &mut Module,
-    config: &Config,
-    mut pass: impl FnMut(&mut Context, &mut Function) -> Result<(), Error>,
-) -> Result<(), Error> {
+fn each_function(module: &mut Module, config: &Config, mut pass: impl FnMut(&mut Context, &mut Function)) {
     let (live, native) = (module.live_functions(), Native::new(module, config));
     let Module { debug, functions, errors, .. } = module;
     let mut cx = Context { config, native, debug, functions, helpers: FxHashMap::default(), errors };
     for id in live {
         let mut func = std::mem::replace(&mut cx.functions[id], Function::new("", &[], &[]));
-        let result = pass(&mut cx, &mut func);
+        pass(&mut cx, &mut func);
         cx.functions[id] = func;
-        result?;
     }
-    Ok(())
 }
 
 /// Replaces the instructions that are `wanted` with what `lower` gives, if it gives anything.
 fn replace(
     func: &mut Function,
     wanted: impl Fn(&Function, &Inst) -> bool,
-    mut lower: impl FnMut(&mut Builder, &Inst) -> Result<Option<Value>, Error>,
-) -> Result<(), Error> {
+    mut lower: impl FnMut(&mut Builder, &Inst) -> Option<Value>,
+) {
     if !func.insts().any(|value| wanted(func, &func[value])) {
-        return Ok(());
+        return;
     }
-    try_rewrite(func, |b, _, inst| {
-        let new = if wanted(b.func, inst) { lower(b, inst)? } else { None };
-        Ok(new.map_or(Rewrite::Keep, Rewrite::Replace))
-    })
+    rewrite(func, |b, _, inst| {
+        let new = if wanted(b.func, inst) { lower(b, inst) } else { None };
+        new.map_or(Rewrite::Keep, Rewrite::Replace)
+    });
 }
 
 /// The result's type, then each operand's.

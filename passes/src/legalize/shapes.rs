@@ -18,7 +18,8 @@ use smallvec::smallvec;
 
 pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
     let shapes = Shapes { offset_type: module.offset_type() };
-    split::run(module, config, &shapes)
+    split::run(module, config, &shapes);
+    Ok(())
 }
 
 struct Shapes {

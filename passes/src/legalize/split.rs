@@ -32,12 +32,11 @@ pub(super) trait Splitter {
     }
 }
 
-pub(super) fn run(module: &mut Module, config: &Config, splitter: &impl Splitter) -> Result<(), Error> {
+pub(super) fn run(module: &mut Module, config: &Config, splitter: &impl Splitter) {
     let returns = module.functions.iter().map(|(id, func)| (id, func.returns.clone())).collect();
     each_function(module, config, |cx, func| {
         Split { splitter, returns: &returns, parts: FxHashMap::default() }.function(cx, func);
-        Ok(())
-    })
+    });
 }
 
 struct Split<'a, S> {
@@ -115,7 +114,7 @@ impl<S: Splitter> Split<'_, S> {
                 self.parts[&inst.args[0]][start..][..self.splitter.pieces_or_whole(inst.ty).len()].into()
             }
             _ => self.splitter.lower(cx, b, inst, &args).unwrap_or_else(|error| {
-                cx.report(error);
+                error.report_once(cx.errors);
                 self.splitter.pieces_or_whole(inst.ty).into_iter().map(|ty| b.func.undef(ty)).collect()
             }),
         };

@@ -31,9 +31,7 @@ pub fn lower(module: &mut Module, config: &Config) -> Option<Records> {
             let Op::Printf(index) = inst.op else { return Rewrite::Keep };
             let call = &module.printfs[index as usize];
             if let Err(error) = check(call, config) {
-                if !module.errors.iter().any(|known| known.message == error.message) {
-                    module.errors.push(error.at(&module.debug, inst.loc));
-                }
+                error.at(&module.debug, inst.loc).report_once(&mut module.errors);
                 return Rewrite::Replace(b.i32(0));
             }
             let id = *ids.entry(index).or_insert_with(|| register(call, &mut formats));

@@ -25,12 +25,12 @@ use crate::{Config, Error};
 pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
     each_function(module, config, |cx, func| {
         if !func.values.values().any(|inst| inst.ty.is_float()) {
-            return Ok(());
+            return;
         }
         rewrite(func, |b, _, inst| lower(cx, b, inst).map_or(Rewrite::Keep, Rewrite::Replace));
         round_trips::run(cx, func);
-        Ok(())
-    })
+    });
+    Ok(())
 }
 
 fn lower(cx: &mut Context, b: &mut Builder, inst: &Inst) -> Option<Value> {
@@ -53,9 +53,9 @@ fn lower(cx: &mut Context, b: &mut Builder, inst: &Inst) -> Option<Value> {
     match types_of(b.func, inst).filter(|&ty| ty.is_float() && !cx.native.has(ty)).map(Type::bits).max() {
         Some(16) => Some(in_float(cx, b, inst)),
         Some(_) => {
-            let error =
-                cx.unsupported(inst, "`double` arithmetic needs 64-bit floats, which the target lacks");
-            cx.report(error.with_help("use `float`, or a target that has `float64`"));
+            cx.unsupported(inst, "`double` arithmetic needs 64-bit floats, which the target lacks")
+                .with_help("use `float`, or a target that has `float64`")
+                .report_once(cx.errors);
             Some(b.func.undef(inst.ty))
         }
         None => lower_native(cx, b, inst),

@@ -20,9 +20,10 @@ use super::{Native, each_function, split};
 use crate::{Config, Error, ir::Module};
 
 pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
-    each_function(module, config, wide::run)?;
+    each_function(module, config, wide::run);
     let limbs = limbs::Limbs { native: Native::new(module, config) };
-    split::run(module, config, &limbs)?;
-    each_function(module, config, vulkan::run)?;
-    swaps::run(module, config)
+    split::run(module, config, &limbs);
+    each_function(module, config, vulkan::run);
+    swaps::run(module, config);
+    Ok(())
 }

@@ -3,9 +3,9 @@
 //! NVIDIA's finds such a swap however its shifts, masks and casts are written, and then computes nonsense.
 //! It does not see one in `(x * 0x10001) >> 8`, or in a module with no 16-bit integer.
 
+use crate::Config;
 use crate::ir::*;
 use crate::legalize::{each_function, replace};
-use crate::{Config, Error};
 
 /// How many operations of an expression are followed, and how many one that joins two values counts as.
 const MAX_DEPTH: u32 = 12;
@@ -26,14 +26,14 @@ enum Origin {
     From(Byte, bool),
 }
 
-pub(super) fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
+pub(super) fn run(module: &mut Module, config: &Config) {
     let mut values = module.functions.values().flat_map(|func| func.values.values());
     if !config.target.int16 || !values.any(|inst| inst.ty.lane() == Type::I16) {
-        return Ok(());
+        return;
     }
     let wanted =
         |func: &Function, inst: &Inst| (0..inst.ty.count()).any(|lane| swapped(func, inst, lane).is_some());
-    each_function(module, config, |_, func| replace(func, wanted, |b, inst| Ok(Some(hide(b, inst)))))
+    each_function(module, config, |_, func| replace(func, wanted, |b, inst| Some(hide(b, inst))));
 }
 
 /// Takes the two bytes out of the operands, and joins them to the result from a product.

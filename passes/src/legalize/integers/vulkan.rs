@@ -1,10 +1,9 @@
 //! Replaces the integer operations that Vulkan lacks: arithmetic on booleans, and signed remainder.
 
-use crate::Error;
 use crate::ir::*;
 use crate::legalize::{Context, bits, replace, types_of};
 
-pub(super) fn run(cx: &mut Context, func: &mut Function) -> Result<(), Error> {
+pub(super) fn run(cx: &mut Context, func: &mut Function) {
     let no_signed_compare = cx.config.workarounds.no_signed_compare;
     let wanted = |func: &Function, inst: &Inst| match inst.op {
         Op::Binary(BinOp::And | BinOp::Or | BinOp::Xor) | Op::ICmp(IntCmp::Eq | IntCmp::Ne) => false,
@@ -13,7 +12,7 @@ pub(super) fn run(cx: &mut Context, func: &mut Function) -> Result<(), Error> {
         Op::Cast(_) => types_of(func, inst).any(Type::is_bool),
         _ => false,
     };
-    replace(func, wanted, |b, inst| Ok(lower(b, inst)))
+    replace(func, wanted, lower);
 }
 
 fn lower(b: &mut Builder, inst: &Inst) -> Option<Value> {

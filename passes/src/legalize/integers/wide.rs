@@ -1,12 +1,11 @@
 //! Rewrites the hard operations on integers of several words with shifts, sums and comparisons.
 
-use crate::Error;
 use crate::ir::*;
 use crate::legalize::floats::Format;
 use crate::legalize::{Context, bits, per_lane, replace, types_of};
 use spirv::GlslStd450Op as Glsl;
 
-pub(super) fn run(cx: &mut Context, func: &mut Function) -> Result<(), Error> {
+pub(super) fn run(cx: &mut Context, func: &mut Function) {
     for block in func.layout.clone() {
         narrow_switch(func, block);
     }
@@ -19,12 +18,12 @@ pub(super) fn run(cx: &mut Context, func: &mut Function) -> Result<(), Error> {
         ) && types_of(func, inst).any(|ty| ty.is_int() && ty.bits() > 32 && !native.has(ty))
     };
     replace(func, wanted, |b, inst| {
-        Ok(Some(per_lane(b, &inst.args, |b, args| match inst.op {
+        Some(per_lane(b, &inst.args, |b, args| match inst.op {
             Op::Binary(op) => divide(cx, b, op, args),
             op if inst.ty.is_float() => to_float(b, args[0], inst.ty.lane(), op == Op::Cast(Cast::SiToFp)),
             _ => from_float(b, args[0], inst.ty.lane()),
-        })))
-    })
+        }))
+    });
 }
 
 /// Makes a switch one on `i32`.
