@@ -254,7 +254,13 @@ fn note_missing_range(objects: &[Object]) {
 fn record(device: &Device, module: &Module, steps: &[Step]) -> vulcl_runtime::Result<Batch> {
     let mut batch = device.batch();
     for step in steps.iter().flat_map(|step| std::iter::repeat_n(step, step.repeat)) {
-        batch.launch(module, &step.kernel, step.range.clone(), &step.arguments)?;
+        match batch.launch(module, &step.kernel, step.range.clone(), &step.arguments) {
+            Ok(_) => {}
+            Err(Error::Driver { action, result }) => {
+                return Err(Error::Driver { action, result: format!("{result}, for `{}`", step.kernel) });
+            }
+            Err(error) => return Err(error),
+        }
     }
     Ok(batch)
 }
