@@ -42,6 +42,10 @@ const EXPRESSIONS: &[(&str, Meaning)] = &[
     ("x - y == C ? (T)1 : (T)2", |x, y, c| if x - y == c { 1.0 } else { 2.0 }),
     ("x <= C ? C : x", |x, _, c| if x <= c { c } else { x }),
     ("C <= fabs(x) ? (T)1 : (T)2", |x, _, c| if c <= x.abs() { 1.0 } else { 2.0 }),
+    ("x * (T)(y > C)", |x, y, c| x * f64::from(y > c)),
+    ("floor(x) - (y - C)", |x, y, c| x.floor() - (y - c)),
+    ("(x - x) - (x - x) + C", |x, _, c| x * 0.0 * x.signum() + c),
+    ("(!((T2)(y, C) >= (T2)(x, C)) ? (T2)(x, C) : (T2)(y, C)).x", |x, y, _| if y >= x { y } else { x }),
     ("sum_from(C, x * y)", |x, y, c| c + x * y + x * y),
     ("((T2)(x, y) * (T2)(C, y)).x", |x, _, c| x * c),
 ];

@@ -1,6 +1,6 @@
 //! Rewrites one instruction from what its operands are. Floating-point arithmetic is only evaluated.
 
-use super::{evaluate, packed};
+use super::{choices, evaluate, packed};
 use crate::ir::*;
 use spirv::GlslStd450Op as Glsl;
 
@@ -15,6 +15,10 @@ pub(super) fn simplify(b: &mut Builder, value: Value) -> Option<Value> {
             Some(b.int(ty, bits))
         }
         Op::ICmp(cmp) => compare(b, value, cmp, arg(0), arg(1)),
+        Op::Cast(Cast::Bitcast) if b.func[arg(0)].op == Op::Binary(BinOp::Or) => {
+            let bits = arg(0);
+            choices::of_masks(b, bits, ty)
+        }
         Op::Cast(kind) => {
             let x = arg(0);
             packed::widen(b, kind, x, ty).or_else(|| cast(b, value, kind, x))

@@ -5,6 +5,7 @@
 //! Assumes:    valid IR.
 //! Guarantees: the same stage; operations on integer constants are folded; nothing unused is left.
 
+mod choices;
 pub(super) mod dead;
 pub(crate) mod evaluate;
 mod flow;
