@@ -15,6 +15,7 @@ from pathlib import Path
 import atomics
 import floats
 import harness
+import idioms
 import images
 import integers
 import subgroups
@@ -22,12 +23,14 @@ import unspecified
 
 KINDS: dict[str, Callable[[int], harness.Program]] = {
     "integers": integers.program,
+    "idioms": idioms.program,
     "floats": floats.program,
     "atomics": atomics.program,
     "subgroups": subgroups.program,
     "unspecified": unspecified.program,
     "images": images.program,
 }
+REDUCIBLE: dict[str, Callable[[int], integers.Kernel]] = {"integers": integers.kernel_of, "idioms": idioms.kernel_of}
 
 
 def check(seeds: range, arguments: argparse.Namespace, deadline: float) -> dict[int, list[str]]:
@@ -42,7 +45,7 @@ def check(seeds: range, arguments: argparse.Namespace, deadline: float) -> dict[
             folder.mkdir(parents=True, exist_ok=True)
             harness.write_module([program], arguments.options, folder)
         if found[seed] and arguments.reduce:
-            found[seed] += integers.reduced(seed, arguments.options)
+            found[seed] += integers.reduced(REDUCIBLE[arguments.kind](seed), arguments.options)
     return found
 
 
@@ -57,8 +60,8 @@ def main() -> int:
     parser.add_argument("end", type=int, help="one past the last")
     parser.add_argument("options", nargs=argparse.REMAINDER, help="options for the compiler")
     arguments = parser.parse_args()
-    if arguments.reduce and arguments.kind != "integers":
-        parser.error("--reduce is for integers")
+    if arguments.reduce and arguments.kind not in REDUCIBLE:
+        parser.error("--reduce is for integers and idioms")
     seeds = range(arguments.start, arguments.end)
     modules = [seeds[at : at + arguments.per_module] for at in range(0, len(seeds), arguments.per_module)]
     count = wrong = 0

@@ -13,8 +13,9 @@ BUFFERS = [Argument(f"u{name}[]={listed(INPUTS[bits])}") for bits, name in NAMES
 @dataclass(frozen=True)
 class Kernel:
     trees: list[Node]
-    # NVIDIA's driver compiles a kernel differently if it converts a float to an integer.
+    # NVIDIA's driver compiles a kernel differently if it converts a float to an integer, and again if it divides doubles.
     converts: bool
+    divides: bool
 
     def text(self) -> str:
         lanes = self.trees[0].lanes
@@ -25,6 +26,8 @@ class Kernel:
             lines += [f"{own} {v}{bits}=((global {own}*)(i{bits}+{at * ITEMS}+g))[0];" for at, v in enumerate("abc")]
         if self.converts:
             lines.append(f"f[g]=(int)((float)(a32{'.x' if lanes > 1 else ''}>>9)*0.3f);")
+        if self.divides:
+            lines.append(f"f[{ITEMS}+g]=as_int2(1.0/(i32[g].y|1)).y;")
         long = type_name(64, lanes)
         for at, tree in enumerate(self.trees):
             lines.append(f"*(global {long}*)(o+{at * ITEMS}+g)=convert_{long}({tree.text()});")
@@ -39,23 +42,28 @@ class Kernel:
 
     def program(self) -> Program:
         results = Argument(f"ulong4[{len(self.trees) * ITEMS}]", is_output=True)
-        return Program(self.text(), [results, *BUFFERS, Argument(f"int[{ITEMS}]")], self.judge, ITEMS, ITEMS)
+        return Program(self.text(), [results, *BUFFERS, Argument(f"int[{2 * ITEMS}]")], self.judge, ITEMS, ITEMS)
+
+
+def has_doubles(seed: int) -> bool:
+    """The compiler looks for doubles in a whole module, so the seeds that share one must agree."""
+    return seed // 100 % 3 == 1
 
 
 def kernel_of(seed: int) -> Kernel:
     rng = Random(seed)
     lanes, converts = rng.choice([1, 1, 1, 1, 2, 2, 4]), rng.random() < 0.6
     widths, depths = [8, 16, 32, 32, 64, 64], [2, 3, 4, 4, 5]
-    return Kernel([generate(rng, rng.choice(widths), lanes, rng.choice(depths)) for _ in range(PER_KERNEL)], converts)
+    trees = [generate(rng, rng.choice(widths), lanes, rng.choice(depths)) for _ in range(PER_KERNEL)]
+    return Kernel(trees, converts, divides=has_doubles(seed))
 
 
 def program(seed: int) -> Program:
     return kernel_of(seed).program()
 
 
-def reduced(seed: int, options: list[str]) -> list[str]:
-    """Return a line with the smallest part of one of the seed's expressions that is wrong by itself."""
-    kernel = kernel_of(seed)
+def reduced(kernel: Kernel, options: list[str]) -> list[str]:
+    """Return a line with the smallest part of one of the kernel's expressions that is wrong by itself."""
     smallest, candidates = "none is wrong by itself", kernel.trees
     while candidates:
         found = faults([replace(kernel, trees=[tree]).program() for tree in candidates], options)
