@@ -82,6 +82,8 @@ pub struct Tuning {
     pub unrolled_passes: u32,
     /// The most instructions that such a loop may have. A larger one has enough to do while it waits.
     pub unrolled_size: u32,
+    /// Make twice as many passes at a time while there is room, in a loop of half that size.
+    pub double_passes: bool,
     /// Give such a loop single passes first, until the accesses of the next ones can be one aligned access.
     pub align_streams: bool,
     /// Rotate 64-bit integers as pairs of words.
@@ -116,6 +118,7 @@ impl Tuning {
     const GENERIC: Self = Self {
         unrolled_passes: 4,
         unrolled_size: 64,
+        double_passes: false,
         align_streams: false,
         unroll_for_registers: false,
         split_rotates: true,
@@ -134,6 +137,7 @@ impl Tuning {
         match family {
             Some(Family::Nvidia) => Self {
                 unroll_hints: true,
+                double_passes: true,
                 align_streams: true,
                 implicit_rounding: true,
                 divide_by_root: true,

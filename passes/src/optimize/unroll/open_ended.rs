@@ -82,6 +82,8 @@ pub(super) fn run(
     for plan in &plans {
         let start = plan.add_loops(func, tuning);
         copy::redirect_entries(func, &plan.body, start);
+        // Only a few passes are left for it, and a driver's own copies of it would never run.
+        func[plan.body.header].hint = LoopHint::DontUnroll;
     }
     !plans.is_empty()
 }
@@ -238,7 +240,8 @@ impl Plan {
         }
         let start = self.add_front_loop(func, passes, None, rest);
         // A stride that is no constant is mostly a group's or a range's size, so each pass misses the cache.
-        if func.const_bits(self.test.step).is_none() && 2 * self.body.size(func) <= tuning.unrolled_size {
+        let is_strided = func.const_bits(self.test.step).is_none();
+        if (is_strided || tuning.double_passes) && 2 * self.body.size(func) <= tuning.unrolled_size {
             return self.add_front_loop(func, 2 * passes, None, start);
         }
         start
