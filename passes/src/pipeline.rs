@@ -39,6 +39,7 @@ const PASSES: &[(&str, PassFunction, Stage)] = &[
     ("integers", legalize::integers::run, Stage::Legal),
     ("hide-short-factors", workarounds::hide_short_factors::run, Stage::Legal),
     ("split-long-integers", workarounds::split_long_integers::run, Stage::Legal),
+    ("hide-widened-operands", workarounds::hide_widened_operands::run, Stage::Legal),
     ("hide-byte-swaps", workarounds::hide_byte_swaps::run, Stage::Legal),
     ("cleanup", optimize::simplify::run, Stage::Legal),
     // These follow the last clean-up, which could undo them.
@@ -49,6 +50,7 @@ const PASSES: &[(&str, PassFunction, Stage)] = &[
     ("hide-lowest-bits", workarounds::hide_lowest_bits::run, Stage::Legal),
     ("hide-extended-operands", workarounds::hide_extended_operands::run, Stage::Legal),
     ("hide-overflow-tests", workarounds::hide_overflow_tests::run, Stage::Legal),
+    ("hide-idioms-beside-doubles", workarounds::hide_idioms_beside_doubles::run, Stage::Legal),
     ("hide-narrow-differences", workarounds::hide_narrow_differences::run, Stage::Legal),
     ("widen-narrow-negations", workarounds::widen_narrow_negations::run, Stage::Legal),
     ("fence-arithmetic", optimize::fence_arithmetic::run, Stage::Legal),

@@ -39,6 +39,7 @@ impl Family {
             hide_byte_swaps: is_nvidia,
             fence_volatile_locals: is_nvidia,
             hide_overflow_tests: is_nvidia,
+            hide_idioms_beside_doubles: is_nvidia,
             hide_float_choices: is_nvidia,
             widen_narrow_integers: is_nvidia,
             split_long_integers: is_nvidia,

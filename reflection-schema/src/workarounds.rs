@@ -39,11 +39,13 @@ switches! {
     expand_long_division,
     /// NVIDIA: put a fence after each `volatile` access to local memory.
     fence_volatile_locals,
-    /// NVIDIA: hide a division that tests a product for overflow.
+    /// NVIDIA: hide the arithmetic in a test for overflow.
     hide_overflow_tests,
+    /// NVIDIA: hide the integer idioms of a module with `double`, which the driver compiles in another way.
+    hide_idioms_beside_doubles,
     /// NVIDIA: do all arithmetic on 8- and 16-bit integers in 32 bits.
     widen_narrow_integers,
-    /// NVIDIA: do the logic, shifts and casts of 64-bit integers in 32-bit words.
+    /// NVIDIA: do the logic, shifts and casts of 64-bit integers, from `float` too, in 32-bit words.
     split_long_integers,
     /// NVIDIA: hide a literal zero or an absolute value where the driver would lose a NaN or the sign of a zero.
     hide_float_choices,

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod fast_forms;
+mod idioms;
 mod literals;
 mod loops;
 mod pointers;

@@ -1,4 +1,4 @@
-//! Follows integers forward through a function.
+//! Follows integers through a function.
 
 use crate::ir::*;
 
@@ -27,6 +27,24 @@ pub fn computed_from(func: &Function, sources: Vec<Value>) -> EntitySet<Value> {
     while let Some(value) = pending.pop() {
         if found.insert(value) {
             pending.extend(&users[value]);
+        }
+    }
+    found
+}
+
+/// The integers among `results`, and those that one is computed from or passed along an edge.
+pub fn computed_into(func: &Function, results: Vec<Value>) -> EntitySet<Value> {
+    let mut passed: SecondaryMap<Value, Args> = SecondaryMap::new();
+    for edge in func.layout.iter().flat_map(|&block| &func[block].term.edges) {
+        for (&arg, &param) in edge.args.iter().zip(&func[edge.to].params) {
+            passed[param].push(arg);
+        }
+    }
+    let (mut found, mut pending) = (EntitySet::new(), results);
+    while let Some(value) = pending.pop() {
+        let ty = func.ty(value);
+        if (ty.is_int() || ty == Type::TUPLE) && !ty.is_bool() && found.insert(value) {
+            pending.extend(func[value].args.iter().chain(&passed[value]));
         }
     }
     found

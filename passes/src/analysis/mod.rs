@@ -22,7 +22,7 @@ pub use coherence::fenced_functions;
 pub use congruence::{Congruence, LowBits};
 pub use contraction::Contraction;
 pub use dominators::Dominators;
-pub use flows::computed_from;
+pub use flows::{computed_from, computed_into};
 pub use loops::Loops;
 pub use plain_places::plain_buffer_places;
 pub use varying::varying;

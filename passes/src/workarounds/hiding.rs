@@ -25,6 +25,14 @@ pub fn opaque_whole(b: &mut Builder, x: Value) -> Value {
     bits::from_words(b, &words, b.ty(x))
 }
 
+/// `x`, of any width, with its high word hidden.
+pub fn opaque_top(b: &mut Builder, x: Value) -> Value {
+    let mut words = bits::words(b, x);
+    let top = words.len() - 1;
+    words[top] = opaque(b, words[top], 32);
+    bits::from_words(b, &words, b.ty(x))
+}
+
 /// Whether `value` is a constant with a lane that passes `test`.
 pub fn any_lane(func: &Function, value: Value, test: impl Fn(u128) -> bool) -> bool {
     let lanes = if func[value].op == Op::ConstVector { &func[value].args[..] } else { &[value] };

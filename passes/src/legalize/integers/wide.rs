@@ -11,7 +11,11 @@ pub(super) fn run(cx: &mut Context, func: &mut Function) {
         narrow_switch(func, block);
     }
     let native = cx.native;
+    let avoids_widening = cx.config.target.workarounds.split_long_integers;
     let wanted = |func: &Function, inst: &Inst| {
+        if avoids_widening && converts_float_to_long(func, inst) {
+            return true;
+        }
         matches!(
             inst.op,
             Op::Binary(BinOp::UDiv | BinOp::SDiv | BinOp::URem | BinOp::SRem)
@@ -25,6 +29,13 @@ pub(super) fn run(cx: &mut Context, func: &mut Function) {
             _ => from_float(b, args[0], inst.ty.lane()),
         }))
     });
+}
+
+/// One such instruction makes NVIDIA's driver compile the whole kernel in a way that has more faults.
+fn converts_float_to_long(func: &Function, inst: &Inst) -> bool {
+    matches!(inst.op, Op::Cast(Cast::FpToUi | Cast::FpToSi))
+        && inst.ty.lane() == Type::I64
+        && func.ty(inst.args[0]).lane() == Type::F32
 }
 
 /// Makes a switch one on `i32`.

@@ -1,0 +1,66 @@
+//! Hides that a word was widened from 8 or 16 bits, if a comparison depends on it.
+//!
+//! The switch `widen_narrow_integers` keeps narrow arithmetic from NVIDIA's driver by doing it in words. The driver
+//! follows a widened value, and narrows the arithmetic again. With a comparison it then forms operations that it has
+//! only for words: a saturating sum, an overflow test, a count of bits. Those give wrong values, or no pipeline.
+//!
+//! Assumes:    the `Legal` stage.
+//! Guarantees: the same stage and the same values.
+
+use super::hiding::opaque;
+use crate::analysis::computed_into;
+use crate::ir::*;
+use crate::{Config, Error};
+use spirv::GlslStd450Op as Glsl;
+
+pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
+    if !config.target.workarounds.widen_narrow_integers {
+        return Ok(());
+    }
+    for id in module.live_functions() {
+        hide_in(&mut module.functions[id]);
+    }
+    Ok(())
+}
+
+fn hide_in(func: &mut Function) {
+    if !func.insts().any(|value| widens(func, &func[value])) {
+        return;
+    }
+    let mut compared: Vec<Value> = Vec::new();
+    // Drivers inline, so what crosses a call may be compared on the other side.
+    for inst in func.insts().map(|value| &func[value]) {
+        if compares(func, inst) || matches!(inst.op, Op::Call(_)) {
+            compared.extend(&inst.args);
+        }
+    }
+    let exits = func.layout.iter().map(|&block| &func[block].term);
+    compared.extend(exits.filter(|term| term.exit == Exit::Return).flat_map(|term| &term.args));
+    let at_risk = computed_into(func, compared);
+
+    rewrite(func, |b, value, inst| {
+        if !widens(b.func, inst) || !at_risk.contains(value) {
+            return Rewrite::Keep;
+        }
+        let word = b.emit(inst.op, inst.ty, &inst.args);
+        Rewrite::Replace(opaque(b, word, 32))
+    });
+}
+
+fn widens(func: &Function, inst: &Inst) -> bool {
+    matches!(inst.op, Op::Cast(Cast::ZExt | Cast::SExt))
+        && inst.ty.lane() == Type::I32
+        && matches!(func.ty(inst.args[0]).lane(), Type::I8 | Type::I16)
+}
+
+/// Whether `inst` compares integers, if only to choose one. A test of one bit is part of no such operation.
+fn compares(func: &Function, inst: &Inst) -> bool {
+    let is_one_bit = |value: Value| {
+        func[value].op == Op::Binary(BinOp::And)
+            && func.const_bits(func[value].args[1]).is_some_and(u128::is_power_of_two)
+    };
+    match inst.op {
+        Op::ICmp(_) => !is_one_bit(inst.args[0]) || !func[inst.args[1]].op.is_constant(),
+        op => matches!(op, Op::Glsl(Glsl::UMin | Glsl::UMax | Glsl::SMin | Glsl::SMax)),
+    }
+}
