@@ -3,10 +3,11 @@
 use crate::common::{device, load};
 use vulcl_runtime::args;
 
-const OPERANDS: [u64; 10] = [
+const OPERANDS: [u64; 11] = [
     0,
     1,
     0x1f,
+    0x80,
     0x7fff,
     0x8000,
     0xffff_ffff,
@@ -29,6 +30,8 @@ const IDIOMS: &[(&str, Meaning)] = &[
         (a as u8).wrapping_mul(b as u8).saturating_add(0xfc).into()
     }),
     ("((a8 & b8) & (a8 & b8) - 1) == 0 & (a8 & b8) != 0", |a, b| ((a & b) as u8).is_power_of_two().into()),
+    ("~(int)(char)(a8 + 0xff)", |a, _| !i64::from((a as i8).wrapping_sub(1)) as u64),
+    ("((char)a / -8 & (char)a / -8 - 1 & 0xff) == 0", |a, _| ((a as i8 / -8).count_ones() < 2).into()),
     ("a > b ? a - b : 0", u64::saturating_sub),
     ("a + b < a ? ULONG_MAX : a + b", u64::saturating_add),
     ("(long)a < 0 ? -a : a", |a, _| (a as i64).unsigned_abs()),

@@ -1,13 +1,14 @@
-//! Hides that a word was widened from 8 or 16 bits, if a comparison depends on it.
+//! Hides that a word was widened from 8 or 16 bits, if a comparison or a sign depends on it.
 //!
 //! The switch `widen_narrow_integers` keeps narrow arithmetic from NVIDIA's driver by doing it in words. The driver
 //! follows a widened value, and narrows the arithmetic again. With a comparison it then forms operations that it has
 //! only for words: a saturating sum, an overflow test, a count of bits. Those give wrong values, or no pipeline.
+//! It also finds negations, such as `~(x - 1)`, and loses the sign of the most negative value there.
 //!
 //! Assumes:    the `Legal` stage.
 //! Guarantees: the same stage and the same values.
 
-use super::hiding::opaque;
+use super::hiding::{any_lane, opaque};
 use crate::analysis::computed_into;
 use crate::ir::*;
 use crate::{Config, Error};
@@ -24,22 +25,23 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
 }
 
 fn hide_in(func: &mut Function) {
-    if !func.insts().any(|value| widens(func, &func[value])) {
+    let is_source = |func: &Function, inst: &Inst| widens(func, inst) || divides_narrow(func, inst);
+    if !func.insts().any(|value| is_source(func, &func[value])) {
         return;
     }
-    let mut compared: Vec<Value> = Vec::new();
+    let mut used: Vec<Value> = Vec::new();
     // Drivers inline, so what crosses a call may be compared on the other side.
     for inst in func.insts().map(|value| &func[value]) {
-        if compares(func, inst) || matches!(inst.op, Op::Call(_)) {
-            compared.extend(&inst.args);
+        if compares(func, inst) || extends_computed_sign(func, inst) || matches!(inst.op, Op::Call(_)) {
+            used.extend(&inst.args);
         }
     }
     let exits = func.layout.iter().map(|&block| &func[block].term);
-    compared.extend(exits.filter(|term| term.exit == Exit::Return).flat_map(|term| &term.args));
-    let at_risk = computed_into(func, compared);
+    used.extend(exits.filter(|term| term.exit == Exit::Return).flat_map(|term| &term.args));
+    let at_risk = computed_into(func, used);
 
     rewrite(func, |b, value, inst| {
-        if !widens(b.func, inst) || !at_risk.contains(value) {
+        if !is_source(b.func, inst) || !at_risk.contains(value) {
             return Rewrite::Keep;
         }
         let word = b.emit(inst.op, inst.ty, &inst.args);
@@ -53,6 +55,20 @@ fn widens(func: &Function, inst: &Inst) -> bool {
         && matches!(func.ty(inst.args[0]).lane(), Type::I8 | Type::I16)
 }
 
+/// Whether the dividend fits in 16 bits. The driver then divides in so many, and widens the result.
+fn divides_narrow(func: &Function, inst: &Inst) -> bool {
+    if !matches!(inst.op, Op::Binary(BinOp::SDiv | BinOp::UDiv | BinOp::URem)) || inst.ty.lane() != Type::I32
+    {
+        return false;
+    }
+    let dividend = &func[inst.args[0]];
+    match dividend.op {
+        Op::Binary(BinOp::And) => any_lane(func, dividend.args[1], |mask| mask <= 0xffff),
+        Op::Binary(BinOp::AShr | BinOp::LShr) => any_lane(func, dividend.args[1], |by| by >= 16),
+        _ => widens(func, dividend),
+    }
+}
+
 /// Whether `inst` compares integers, if only to choose one. A test of one bit is part of no such operation.
 fn compares(func: &Function, inst: &Inst) -> bool {
     let is_one_bit = |value: Value| {
@@ -63,4 +79,13 @@ fn compares(func: &Function, inst: &Inst) -> bool {
         Op::ICmp(_) => !is_one_bit(inst.args[0]) || !func[inst.args[1]].op.is_constant(),
         op => matches!(op, Op::Glsl(Glsl::UMin | Glsl::UMax | Glsl::SMin | Glsl::SMax)),
     }
+}
+
+/// Whether `inst` ends the two shifts that extend a sign, of anything but a value as it was loaded.
+fn extends_computed_sign(func: &Function, inst: &Inst) -> bool {
+    if inst.op != Op::Binary(BinOp::AShr) || func[inst.args[0]].op != Op::Binary(BinOp::Shl) {
+        return false;
+    }
+    let narrow = func[inst.args[0]].args[0];
+    !widens(func, &func[narrow])
 }
