@@ -163,8 +163,9 @@ impl Body<'_, '_> {
         mask.set(MemoryAccess::VOLATILE, is_volatile);
         if self.func[inst.args[0]].op == ir::Op::Physical || self.raw_places.contains(inst.args[0]) {
             // An alignment above the size adds nothing, and would cost some drivers a wider access.
+            // A buffer that the host made may start on any multiple of 16 bytes.
             mask |= MemoryAccess::ALIGNED;
-            operands.push(align.min(ty.bytes().next_power_of_two()).max(1));
+            operands.push(align.min(ty.bytes().next_power_of_two()).clamp(1, 16));
         }
         // NVIDIA's driver does not join non-private stores. A host that asks for the memory model still gets them.
         let may_be_ordered = self.fenced || is_volatile || self.producer.config.abi.vulkan_memory_model;
