@@ -32,6 +32,10 @@ const IDIOMS: &[(&str, Meaning)] = &[
     ("((a8 & b8) & (a8 & b8) - 1) == 0 & (a8 & b8) != 0", |a, b| ((a & b) as u8).is_power_of_two().into()),
     ("~(int)(char)(a8 + 0xff)", |a, _| !i64::from((a as i8).wrapping_sub(1)) as u64),
     ("((char)a / -8 & (char)a / -8 - 1 & 0xff) == 0", |a, _| ((a as i8 / -8).count_ones() < 2).into()),
+    ("(ushort)(a16 >> ((b16 > 9 ? 24 : 8) & 15) | a16 << (-(b16 > 9 ? 24 : 8) & 15))", |a, _| {
+        (a as u16).swap_bytes().into()
+    }),
+    ("abs((ulong2)(a, b) > (ulong2)1).x", |a, _| (a > 1).into()),
     ("a > b ? a - b : 0", u64::saturating_sub),
     ("a + b < a ? ULONG_MAX : a + b", u64::saturating_add),
     ("(long)a < 0 ? -a : a", |a, _| (a as i64).unsigned_abs()),

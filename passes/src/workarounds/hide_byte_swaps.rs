@@ -1,17 +1,20 @@
 //! Hides each swap of the two bytes of a 16-bit integer from the driver.
 //!
 //! NVIDIA's finds such a swap however its shifts, masks and casts are written, and then computes nonsense.
-//! It does not see one in `(x * 0x10001) >> 8`, or in a module with no 16-bit integer.
+//! It does not see one in `(x * 0x10001) >> 8`, or in a module with neither a 16-bit integer nor a `double`.
 //!
 //! Assumes:    the `Legal` stage.
 //! Guarantees: the same stage and the same values.
 
+use super::hiding::opaque_whole;
 use crate::ir::*;
 use crate::legalize::context::{each_function, replace};
 use crate::{Config, Error};
 
 /// How many operations of an expression are followed.
 const MAX_DEPTH: u32 = 12;
+/// Enough for a shift and its mask.
+const NEAR_DEPTH: u32 = 2;
 /// An operation that joins two values forks the search, so it counts as this many.
 const JOIN_DEPTH: u32 = 5;
 
@@ -35,13 +38,55 @@ pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
         return Ok(());
     }
     let mut values = module.functions.values().flat_map(|func| func.values.values());
-    if !config.target.int16 || !values.any(|inst| inst.ty.lane() == Type::I16) {
+    if !values.any(|inst| inst.ty.lane() == Type::F64 || (config.target.int16 && inst.ty.lane() == Type::I16))
+    {
         return Ok(());
     }
     let wanted =
         |func: &Function, inst: &Inst| (0..inst.ty.count()).any(|lane| swapped(func, inst, lane).is_some());
-    each_function(module, config, |_, func| replace(func, wanted, |b, inst| Some(hide(b, inst))));
+    each_function(module, config, |_, func| {
+        replace(func, wanted, |b, inst| Some(hide(b, inst)));
+        hide_rotation_amounts(func);
+    });
     Ok(())
+}
+
+/// A rotation of 16 bits by a variable amount is such a swap if the driver finds that the amount is 8.
+fn hide_rotation_amounts(func: &mut Function) {
+    let mut shifts = EntitySet::new();
+    shifts.extend(func.insts().filter_map(|value| right_shift_of_rotation(func, &func[value])));
+    if shifts.is_empty() {
+        return;
+    }
+    rewrite(func, |b, value, inst| {
+        if shifts.contains(value) {
+            b.func[value].args[1] = opaque_whole(b, inst.args[1]);
+        }
+        Rewrite::Keep
+    });
+}
+
+/// If `inst` joins two variable shifts of one value, which has 16 bits or is cut to them: the shift to the right.
+fn right_shift_of_rotation(func: &Function, inst: &Inst) -> Option<Value> {
+    if !is_join(inst) {
+        return None;
+    }
+    let is_masked = |value: Value| {
+        func[value].op == Op::Binary(BinOp::And) && func.const_bits(func[value].args[1]) == Some(0xffff)
+    };
+    let is_short = |value: Value| {
+        let is_widened = func[value].op == Op::Cast(Cast::ZExt);
+        func.ty(if is_widened { func[value].args[0] } else { value }).bits() == 16 || is_masked(value)
+    };
+    [(inst.args[0], inst.args[1]), (inst.args[1], inst.args[0])].into_iter().find_map(|(up, down)| {
+        let left = &func[if is_masked(up) { func[up].args[0] } else { up }];
+        let right = &func[down];
+        let is_rotation = left.op == Op::Binary(BinOp::Shl)
+            && matches!(right.op, Op::Binary(BinOp::LShr | BinOp::AShr))
+            && left.args[0] == right.args[0]
+            && !func[right.args[1]].op.is_constant();
+        (is_rotation && (is_masked(up) || is_short(right.args[0]))).then_some(down)
+    })
 }
 
 /// Swaps the two bytes with a product, and joins in what else the operands hold.
@@ -80,7 +125,12 @@ fn swapped(func: &Function, inst: &Inst, lane: u32) -> Option<([Value; 2], [Byte
     if !is_join(inst) || inst.ty.bits() < 16 {
         return None;
     }
-    let byte = |value: Value, at: u32| origin(func, value, lane, at, MAX_DEPTH);
+    // Followed far, the two bytes of a value may part: one is loaded, and the other is its sign.
+    swapped_within(func, inst, lane, MAX_DEPTH).or_else(|| swapped_within(func, inst, lane, NEAR_DEPTH))
+}
+
+fn swapped_within(func: &Function, inst: &Inst, lane: u32, depth: u32) -> Option<([Value; 2], [Byte; 2])> {
+    let byte = |value: Value, at: u32| origin(func, value, lane, at, depth);
     let (x, y) = (inst.args[0], inst.args[1]);
     let (up, down, high) = match (byte(x, 0), byte(y, 0)) {
         (Origin::Zero, Origin::From(high, _)) => (x, y, high),

@@ -8,9 +8,8 @@
 //! | `a > b ? a - b : 0` and other saturations, or an absolute value, on `long` | Computes it in 32 bits |
 //! | `(a > b) - (a < b)` | Builds no pipeline |
 //!
-//! So the driver sees neither what a 64-bit comparison compares, nor where words come from, nor that two comparisons
-//! have the same operands. A module without `double` is not compiled that way, since `integers` converts a
-//! `float` to `long` by its bits.
+//! So the operands of comparisons and of 64-bit absolute values are hidden, and the words that a `long` is cut into.
+//! A module without `double` is not compiled that way, since `integers` converts a `float` to `long` by its bits.
 //!
 //! Assumes:    the `Legal` stage, with constants folded.
 //! Guarantees: the same stage and the same values.
@@ -18,6 +17,7 @@
 use super::hiding::{computes_with, derived, opaque, opaque_top};
 use crate::ir::*;
 use crate::{Config, Error};
+use spirv::GlslStd450Op as Glsl;
 
 pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
     if !config.target.workarounds.hide_idioms_beside_doubles {
@@ -38,6 +38,9 @@ fn hide_in(func: &mut Function) {
         if cuts_into_words(b.func, inst) {
             let words = b.emit(inst.op, inst.ty, &inst.args);
             return Rewrite::Replace(opaque(b, words, 32));
+        }
+        if inst.op == Op::Glsl(Glsl::SAbs) && inst.ty.bits() == 64 {
+            b.func[value].args[0] = opaque_top(b, inst.args[0]);
         }
         if let Op::ICmp(cmp) = inst.op
             && comparisons.contains(value)
@@ -73,21 +76,30 @@ fn layers(cmp: IntCmp, operand: Type) -> u32 {
 fn comparisons_of_data(func: &Function) -> EntitySet<Value> {
     let data = derived(func, |value| match func[value].op {
         Op::Param => func.params().contains(&value),
+        Op::Select => !tests_counter(func, func[value].args[0]),
         Op::Cast(_) => func.ty(func[value].args[0]).is_float(),
-        op => matches!(op, Op::Load { .. } | Op::Builtin(_)) || op.has_effect() || op.is_convergent(),
+        op => {
+            matches!(op, Op::Load { .. } | Op::Builtin(_) | Op::Result(_))
+                || op.has_effect()
+                || op.is_convergent()
+        }
     });
     let mut found = EntitySet::new();
     for block in func.layout.iter().map(|&block| &func[block]) {
         for &value in &block.insts {
             let (Op::ICmp(_), &[x, y]) = (func[value].op, &func[value].args[..]) else { continue };
-            let may_end_loop =
-                block.term.args.contains(&value) && (is_counter(func, x) || is_counter(func, y));
+            let may_end_loop = block.term.args.contains(&value) && tests_counter(func, value);
             if !may_end_loop && (data.contains(x) || data.contains(y)) {
                 found.insert(value);
             }
         }
     }
     found
+}
+
+fn tests_counter(func: &Function, condition: Value) -> bool {
+    let inst = &func[condition];
+    matches!(inst.op, Op::ICmp(_)) && inst.args.iter().any(|&side| is_counter(func, side))
 }
 
 /// Whether `value` is a block's parameter, or one plus a constant.
