@@ -53,7 +53,7 @@ switches! {
     separate_block_types,
     /// NVIDIA: leave `NonWritable` off an input that may alias an output, unless one store ends the kernel.
     keep_inputs_writable,
-    /// lavapipe: hide a literal zero in a quotient, and a literal -0 in a minimum or maximum.
+    /// lavapipe: hide a literal zero in a quotient, a -0 in a minimum or maximum, and two literal factors of an `fma`.
     hide_literal_zeros,
     /// lavapipe: hide a factor of a signed product whose upper bits are taken.
     hide_short_factors,

@@ -43,6 +43,11 @@ const EXPRESSIONS: &[(&str, Meaning)] = &[
     ("x <= C ? C : x", |x, _, c| if x <= c { c } else { x }),
     ("C <= fabs(x) ? (T)1 : (T)2", |x, _, c| if c <= x.abs() { 1.0 } else { 2.0 }),
     ("x * (T)(y > C)", |x, y, c| x * f64::from(y > c)),
+    ("x + -x", |x, _, _| x * 0.0 * x.signum()),
+    ("fabs(rint(sqrt((T2)(x, y)))).x", |x, _, _| x.sqrt().abs()),
+    ("fabs(fmin(rint(x), C))", |x, _, c| x.min(c).abs()),
+    ("fabs(x > 0 ? C : -y * y)", |x, y, c| if x > 0.0 { c.abs() } else { y * y }),
+    ("fabs(1 - fmax(x, C))", |x, _, c| (1.0 - x.max(c)).abs()),
     ("floor(x) - (y - C)", |x, y, c| x.floor() - (y - c)),
     ("(x - x) - (x - x) + C", |x, _, c| x * 0.0 * x.signum() + c),
     ("(!((T2)(y, C) >= (T2)(x, C)) ? (T2)(x, C) : (T2)(y, C)).x", |x, y, _| if y >= x { y } else { x }),
@@ -107,4 +112,12 @@ fn as_clspv() {
 #[test]
 fn on_a_target_without_float_controls() {
     check("float", "--target=vulkan1.1");
+}
+
+#[test]
+fn a_product_of_two_literals_is_not_rounded_before_the_sum() {
+    let source = "kernel void k(global float *data) { data[0] = fma(-3.0f, 0.44950065f, data[0]); }";
+    let expected = (-3f32).mul_add(0.449_500_65, 1.0);
+    assert_ne!(expected, -3.0 * 0.449_500_65 + 1.0);
+    assert_eq!(crate::run(source, "", 1, &[1f32.to_bits()]), [expected.to_bits()]);
 }

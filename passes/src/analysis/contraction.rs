@@ -60,7 +60,10 @@ impl<'f> Contraction<'f> {
             Op::ConstVector | Op::Construct => self.func[arg].args.iter().copied().any(is_neutral),
             _ => is_neutral(arg),
         };
-        let cancels = inst.op == Op::Binary(BinOp::FSub) && inst.args[0] == inst.args[1];
+        let unsigned = |arg: Value| if self.func[arg].op == Op::FNeg { self.func[arg].args[0] } else { arg };
+        let is_sum = inst.op != Op::Binary(BinOp::FMul);
+        let is_doubling = inst.op == Op::Binary(BinOp::FAdd) && inst.args[0] == inst.args[1];
+        let cancels = is_sum && !is_doubling && unsigned(inst.args[0]) == unsigned(inst.args[1]);
         cancels || inst.args.iter().any(has_neutral_lane)
     }
 

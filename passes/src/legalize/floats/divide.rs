@@ -222,9 +222,15 @@ fn is_within(b: &mut Builder, ulps: f64, x: Value, result: Value, factor: Value)
     let unit = fmul_imm(b, result, ulps * epsilon * (1.0 - epsilon / 2.0));
     let unit = b.bitcast(unit, ty.as_int());
     let unit = b.binary_imm(BinOp::And, unit, format.infinity());
-    let (unit, size, error) = (b.bitcast(unit, ty), fabs(b, factor), residual(b, x, result, factor));
-    let (error, bound) = (fabs(b, error), b.fmul(size, unit));
+    let (unit, size, error) =
+        (b.bitcast(unit, ty), size_to_compare(b, factor), residual(b, x, result, factor));
+    let (error, bound) = (size_to_compare(b, error), b.fmul(size, unit));
     b.fcmp(FloatCmp::Olt, error, bound)
+}
+
+/// An absolute value whose zero may have either sign, which spares it a workaround.
+fn size_to_compare(b: &mut Builder, x: Value) -> Value {
+    b.emit_with(Op::Glsl(Glsl::FAbs), b.ty(x), &[x], Flags::CONTRACT | Flags::NO_SIGNED_ZERO)
 }
 
 fn has_fused_fma(cx: &Context, ty: Type) -> bool {

@@ -5,8 +5,9 @@
 //! the capability. The hardware itself is right, so it is enough that the literal is computed at run time, once for
 //! each function. Products and sums still fuse.
 //!
-//! Even where special values are kept, lavapipe takes `0 / x` and `x / 0` for 0, and loses the sign of a literal -0
-//! in a minimum or maximum. That part has the switch `hide_literal_zeros`.
+//! Even where special values are kept, lavapipe takes `0 / x` and `x / 0` for 0, loses the sign of a literal -0
+//! in a minimum or maximum, and rounds the product of two literals in an `fma`. That part has the switch
+//! `hide_literal_zeros`.
 //!
 //! NVIDIA's driver loses a NaN or the sign of a zero in a few choices and absolute values: `hide_float_choices`.
 //!
@@ -14,12 +15,13 @@
 //! Guarantees: the same stage and the same values.
 
 mod hider;
+mod insight;
 
 use crate::ir::*;
 use crate::legalize::floats::Format;
 use crate::{Config, Error};
 use hider::Hider;
-use smallvec::{SmallVec, smallvec};
+use insight::{has_known_sign, is_one, is_truth_value, may_be_equal, whole_vector, without_negation};
 use spirv::GlslStd450Op as Glsl;
 
 /// Which kinds of literal to hide.
@@ -96,8 +98,8 @@ impl Risks {
             return false;
         }
         let is_negated = |x: Value| func[x].op == Op::FNeg;
-        let unsigned = |x: Value| if is_negated(x) { func[x].args[0] } else { x };
-        let are_alike = |x: Value, y: Value| may_be_equal(func, unsigned(x), unsigned(y));
+        let are_alike =
+            |x: Value, y: Value| may_be_equal(func, without_negation(func, x), without_negation(func, y));
         match (inst.op, &inst.args[..], at) {
             (Op::Binary(BinOp::FAdd), &[x, y], 0) => is_negated(x) != is_negated(y) && are_alike(x, y),
             (Op::Binary(BinOp::FSub) | Op::FCmp(_), &[x, y], 1) => are_alike(x, y),
@@ -109,21 +111,15 @@ impl Risks {
         }
     }
 
-    /// Whether the driver would get a sign wrong. It takes `-(a - b)` for `b - a`, and takes a root, or a maximum
-    /// with an absolute value, for positive.
+    /// Whether the driver would get a sign wrong. It takes `-(a - b)` for `b - a`, and simplifies an absolute value.
     fn may_change_sign(self, func: &Function, inst: &Inst) -> bool {
         if !self.ignores_specials || inst.flags.has(Flags::NO_SIGNED_ZERO) {
             return false;
         }
-        let is_root = |x: &Value| func[*x].op == Op::Glsl(Glsl::Sqrt);
         let operand = &func[inst.args[0]];
         match inst.op {
             Op::FNeg => matches!(operand.op, Op::Binary(BinOp::FAdd | BinOp::FSub) | Op::Glsl(Glsl::Fma)),
-            Op::Glsl(Glsl::FAbs) => {
-                operand.op == Op::Glsl(Glsl::NMax)
-                    || is_root(&inst.args[0])
-                    || operand.args.iter().any(is_root)
-            }
+            Op::Glsl(Glsl::FAbs) => has_known_sign(func, inst.args[0]),
             _ => false,
         }
     }
@@ -187,58 +183,23 @@ impl Risks {
         }
     }
 
+    /// Whether the operand is the first of two literal factors of an `fma`, whose product lavapipe would round.
+    fn may_round_twice(self, func: &Function, inst: &Inst, at: usize) -> bool {
+        self.folds_zeros
+            && inst.op == Op::Glsl(Glsl::Fma)
+            && at == 0
+            && inst.args[..2].iter().all(|&factor| func[factor].op.is_constant())
+    }
+
     fn must_hide(self, func: &Function, inst: &Inst, at: usize) -> bool {
         self.of(inst).are_in(func, inst.args[at])
             || self.may_cancel(func, inst, at)
             || self.may_change_sign(func, inst)
             || self.may_reverse_difference(func, inst, at)
             || self.may_become_bound(func, inst, at)
+            || self.may_round_twice(func, inst, at)
             || self.misleads(func, inst, at)
     }
-}
-
-/// How many pairs of operations must match before two values are taken to be alike.
-const MOST_COMPARED: usize = 64;
-
-/// Whether a driver might find the two values equal, because they are computed alike.
-fn may_be_equal(func: &Function, x: Value, y: Value) -> bool {
-    let mut pending: SmallVec<[(Value, Value); 8]> = smallvec![(x, y)];
-    for _ in 0..MOST_COMPARED {
-        let Some((x, y)) = pending.pop() else { break };
-        if x == y {
-            continue;
-        }
-        // A driver may merge two branches that do the same, and with them their results.
-        let is_joined = |value: Value| func[value].op == Op::Param && !func.params().contains(&value);
-        let has_no_operands = func[x].args.is_empty() && !(is_joined(x) && is_joined(y));
-        let (x, y) = (&func[x], &func[y]);
-        if x.op != y.op || x.ty != y.ty || has_no_operands || x.args.len() != y.args.len() {
-            return false;
-        }
-        pending.extend(x.args.iter().copied().zip(y.args.iter().copied()));
-    }
-    true
-}
-
-/// The vector that `value` is a lane of, or else `value`.
-fn whole_vector(func: &Function, value: Value) -> Value {
-    if let Op::Extract(_) = func[value].op { func[value].args[0] } else { value }
-}
-
-/// Whether the value converts a choice between literals, as `(float)(a < b)` does. Mesa makes a product with that
-/// a choice between the other factor and 0.
-fn is_truth_value(func: &Function, value: Value) -> bool {
-    let (Op::Cast(Cast::SiToFp | Cast::UiToFp), &[integer]) = (func[value].op, &func[value].args[..]) else {
-        return false;
-    };
-    func[integer].op == Op::Select && func[integer].args[1..].iter().all(|&arm| func[arm].op.is_constant())
-}
-
-/// Whether the value is the literal 1 or -1.
-fn is_one(func: &Function, value: Value) -> bool {
-    let format = Format::of(func.ty(value));
-    func.const_bits(value)
-        .is_some_and(|bits| bits & !format.sign() == u128::from(format.bias) << format.fraction)
 }
 
 pub fn run(module: &mut Module, config: &Config) -> Result<(), Error> {
