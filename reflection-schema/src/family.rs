@@ -46,6 +46,7 @@ impl Family {
             expand_round_even: !is_nvidia,
             carry_loop_values: self == Self::SwiftShader,
             hide_literal_zeros: self == Self::Lavapipe,
+            hide_sign_masks: !is_nvidia,
             hide_short_factors: self == Self::Lavapipe,
             skip_subgroup_barriers: self == Self::Lavapipe,
             mask_physical_loads: self == Self::Lavapipe,

@@ -55,6 +55,8 @@ switches! {
     keep_inputs_writable,
     /// lavapipe: hide a literal zero in a quotient, a -0 in a minimum or maximum, and two literal factors of an `fma`.
     hide_literal_zeros,
+    /// Mesa: hide a sign that is set or cleared on a float's bits, where the driver would get a zero's wrong.
+    hide_sign_masks,
     /// lavapipe: hide a factor of a signed product whose upper bits are taken.
     hide_short_factors,
     /// Mesa: hide the start of a loop's counter that must wrap, since the driver miscounts the passes.

@@ -25,6 +25,7 @@ KINDS: dict[str, Callable[[int], harness.Program]] = {
     "integers": integers.program,
     "idioms": idioms.program,
     "floats": floats.program,
+    "signs": floats.program_of_signs,
     "atomics": atomics.program,
     "subgroups": subgroups.program,
     "unspecified": unspecified.program,

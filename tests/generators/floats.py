@@ -48,6 +48,7 @@ OPERATIONS: dict[str, Callable[..., list[float]]] = {
 }
 ADD, SUBTRACT, MULTIPLY, NEGATE = "({0} + {1})", "({0} - {1})", "({0} * {1})", "(-{0})"
 FREQUENT = [ADD, SUBTRACT, MULTIPLY] * 5 + [NEGATE, "fma({0}, {1}, {2})", "fmin({0}, {1})", "fmax({0}, {1})"] * 2
+SIGNS = ["fabs({0})"] * 16 + ["sqrt({0})", NEGATE, "fmin({0}, {1})", "fmax({0}, {1})"] * 4
 COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "{0} < {1}": operator.lt,
     "{0} <= {1}": operator.le,
@@ -139,25 +140,26 @@ class Node:
         return found
 
 
-def generate(rng: Random, form: Format, depth: int) -> Node:
+def generate(rng: Random, kinds: list[str], form: Format, depth: int) -> Node:
     if depth <= 0:
         return Node("input", form, number=rng.randrange(3))
 
     def operands(count: int) -> tuple[Node, ...]:
-        nodes = [generate(rng, form, depth - rng.choice([1, 1, 2]))]
+        nodes = [generate(rng, kinds, form, depth - rng.choice([1, 1, 2]))]
         while len(nodes) < count:
             literal = Node("literal", form, number=any_number(rng, form, 0.75))
             # The same operand twice invites `x - x = 0` and the like.
-            nodes.append(rng.choice([literal, literal, literal, nodes[0], generate(rng, form, depth - 1)]))
+            nodes.append(rng.choice([literal, literal, literal, nodes[0], generate(rng, kinds, form, depth - 1)]))
         rng.shuffle(nodes)
         return tuple(nodes)
 
     choice = rng.random()
     if choice < 0.07:
-        return Node("convert", form, (generate(rng, rng.choice([f for f in FORMATS if f != form]), depth - 1),))
+        source = rng.choice([other for other in FORMATS if other != form])
+        return Node("convert", form, (generate(rng, kinds, source, depth - 1),))
     if choice < 0.19:
         return Node(rng.choice(list(COMPARISONS)), form, operands(2) + operands(2))
-    kind = rng.choice([*OPERATIONS, *FREQUENT])
+    kind = rng.choice(kinds)
     return Node(kind, form, operands(sum(f"{{{at}}}" in kind for at in range(3))))
 
 
@@ -177,10 +179,20 @@ def fault(tree: Node, got: list[int], may_fuse: bool) -> str | None:
 
 
 def program(seed: int) -> Program:
+    return kernel(seed, [*OPERATIONS, *FREQUENT], least_depth=1, most_depth=3)
+
+
+def program_of_signs(seed: int) -> Program:
+    """Favour the operations from which an optimiser infers a sign, since it may then forget one of the zeros."""
+    return kernel(seed, [*OPERATIONS, *FREQUENT, *SIGNS], least_depth=3, most_depth=4)
+
+
+def kernel(seed: int, kinds: list[str], least_depth: int, most_depth: int) -> Program:
     rng = Random(seed)
     count, may_fuse = rng.choice([1, 1, 1, 2, 4]), rng.random() < 0.6
     lanes = str(count) if count > 1 else ""
-    trees = [generate(rng, rng.choice([HALF, FLOAT, FLOAT, FLOAT, DOUBLE]), rng.randint(1, 3)) for _ in range(PER_KERNEL)]
+    forms = [HALF, FLOAT, FLOAT, FLOAT, DOUBLE]
+    trees = [generate(rng, kinds, rng.choice(forms), rng.randint(least_depth, most_depth)) for _ in range(PER_KERNEL)]
     items = VALUES // count
 
     inputs = ", ".join(f"global const {form.name} *{form.name}s" for form in FORMATS)

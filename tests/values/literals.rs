@@ -48,6 +48,16 @@ const EXPRESSIONS: &[(&str, Meaning)] = &[
     ("fabs(fmin(rint(x), C))", |x, _, c| x.min(c).abs()),
     ("fabs(x > 0 ? C : -y * y)", |x, y, c| if x > 0.0 { c.abs() } else { y * y }),
     ("fabs(1 - fmax(x, C))", |x, _, c| (1.0 - x.max(c)).abs()),
+    ("-copysign(fmin(x, C), (T)-1)", |x, _, c| x.min(c).abs()),
+    ("-copysign(fmin(x, C), (T)1)", |x, _, c| -x.min(c).abs()),
+    ("fabs(fmin(C, fabs(x))) * y", |x, y, c| c.min(x.abs()).abs() * y),
+    ("(isfinite((T)1) ? C : x) - (isfinite((T)1) ? C : x)", |_, _, c| c * 0.0 * c.signum()),
+    ("-fmin(C, -floor(x * 3 - 2))", |x, _, c| -c.min(2.0 - x * 3.0)),
+    (
+        "fabs(isnan((T2)(y, x)) ? (T2)0 : sqrt((T2)(x, y))).x",
+        |x, y, _| if y.is_nan() { 0.0 } else { x.sqrt().abs() },
+    ),
+    ("fabs(-x) + -fabs(x)", |x, _, _| x.abs() * 0.0),
     ("floor(x) - (y - C)", |x, y, c| x.floor() - (y - c)),
     ("(x - x) - (x - x) + C", |x, _, c| x * 0.0 * x.signum() + c),
     ("(!((T2)(y, C) >= (T2)(x, C)) ? (T2)(x, C) : (T2)(y, C)).x", |x, y, _| if y >= x { y } else { x }),
@@ -120,4 +130,15 @@ fn a_product_of_two_literals_is_not_rounded_before_the_sum() {
     let expected = (-3f32).mul_add(0.449_500_65, 1.0);
     assert_ne!(expected, -3.0 * 0.449_500_65 + 1.0);
     assert_eq!(crate::run(source, "", 1, &[1f32.to_bits()]), [expected.to_bits()]);
+}
+
+#[test]
+fn a_narrowing_still_rounds_where_a_maximum_passes_it_on() {
+    let source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+        kernel void k(global float *data) {
+            float x = data[0];
+            data[0] = fmax((half)x, isfinite(1.0f) ? (half)x : 2.0h);
+        }";
+    let wide = 1.0 + 2f32.powi(-14);
+    assert_eq!(crate::run(source, "--compat=clspv", 1, &[wide.to_bits()]), [1f32.to_bits()]);
 }

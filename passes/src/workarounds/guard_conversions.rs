@@ -37,6 +37,7 @@ fn passed_on(inst: &Inst) -> &[Value] {
         | Op::Cast(Cast::Bitcast)
         | Op::FNeg => &inst.args,
         Op::Glsl(Glsl::FAbs | Glsl::Floor | Glsl::Ceil | Glsl::Trunc | Glsl::RoundEven) => &inst.args,
+        Op::Glsl(Glsl::NMin | Glsl::NMax) => &inst.args,
         _ => &[],
     }
 }

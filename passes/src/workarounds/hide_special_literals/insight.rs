@@ -8,11 +8,12 @@ use spirv::GlslStd450Op as Glsl;
 /// How many pairs of operations must match before two values are taken to be alike.
 const MOST_COMPARED: usize = 64;
 
-/// Whether a driver might find the two values equal, because they are computed alike.
+/// Whether a driver might find the two values equal, because they are computed alike but for signs.
 pub(super) fn may_be_equal(func: &Function, x: Value, y: Value) -> bool {
     let mut pending: SmallVec<[(Value, Value); 8]> = smallvec![(x, y)];
     for _ in 0..MOST_COMPARED {
         let Some((x, y)) = pending.pop() else { break };
+        let (x, y) = (without_negation(func, x), without_negation(func, y));
         if x == y {
             continue;
         }
@@ -46,6 +47,10 @@ fn trace_sign(func: &Function, value: Value, steps: u32) -> bool {
         _ if inst.op.is_constant() => true,
         Op::Glsl(Glsl::FAbs | Glsl::Sqrt | Glsl::InverseSqrt | Glsl::Exp | Glsl::Exp2) => true,
         Op::Cast(Cast::UiToFp) | Op::Call(_) => true,
+        // A driver may make two branches a choice, and then sees what each gives.
+        Op::Param => !func.params().contains(&value),
+        // Masks of the sign, and choices between vectors, are written on the bits.
+        Op::Cast(Cast::Bitcast) | Op::Binary(BinOp::And | BinOp::Or) => inst.args.iter().any(is_known),
         Op::Binary(BinOp::FMul) if is_square() => true,
         Op::Glsl(Glsl::Fma) if is_square() => is_known(&inst.args[2]),
         Op::Glsl(Glsl::NMin | Glsl::NMax) | Op::Construct => floats.any(is_known),
@@ -53,7 +58,23 @@ fn trace_sign(func: &Function, value: Value, steps: u32) -> bool {
     }
 }
 
-pub(super) fn without_negation(func: &Function, value: Value) -> Value {
+/// The float whose bits these are, if nothing but one or two masks of its sign bit has changed them.
+pub(super) fn under_sign_masks(func: &Function, bits: Value) -> Option<Value> {
+    let unmasked = |value: Value| {
+        let inst = &func[value];
+        let (Op::Binary(op @ (BinOp::And | BinOp::Or)), &[x, mask]) = (inst.op, &inst.args[..]) else {
+            return None;
+        };
+        let sign = 1u128 << (inst.ty.bits() - 1);
+        let sign_mask = if op == BinOp::And { sign - 1 } else { sign };
+        (func.const_bits(mask) == Some(sign_mask)).then_some(x)
+    };
+    let once = unmasked(bits)?;
+    let raw = &func[unmasked(once).unwrap_or(once)];
+    (raw.op == Op::Cast(Cast::Bitcast) && func.ty(raw.args[0]).is_float()).then(|| raw.args[0])
+}
+
+fn without_negation(func: &Function, value: Value) -> Value {
     if func[value].op == Op::FNeg { func[value].args[0] } else { value }
 }
 
