@@ -55,7 +55,7 @@ switches! {
     keep_inputs_writable,
     /// lavapipe: hide a literal zero in a quotient, a -0 in a minimum or maximum, and two literal factors of an `fma`.
     hide_literal_zeros,
-    /// Mesa: hide a sign that is set or cleared on a float's bits, where the driver would get a zero's wrong.
+    /// Mesa: hide a sign that is set or cleared on a float's bits, since the driver then ignores special values.
     hide_sign_masks,
     /// lavapipe: hide a factor of a signed product whose upper bits are taken.
     hide_short_factors,

@@ -58,6 +58,10 @@ const EXPRESSIONS: &[(&str, Meaning)] = &[
         |x, y, _| if y.is_nan() { 0.0 } else { x.sqrt().abs() },
     ),
     ("fabs(-x) + -fabs(x)", |x, _, _| x.abs() * 0.0),
+    (
+        "fdim((T)-2, copysign(C + x, (T)-1))",
+        |x, _, c| if (c + x).abs() <= 2.0 { 0.0 } else { (c + x).abs() - 2.0 },
+    ),
     ("floor(x) - (y - C)", |x, y, c| x.floor() - (y - c)),
     ("(x - x) - (x - x) + C", |x, _, c| x * 0.0 * x.signum() + c),
     ("(!((T2)(y, C) >= (T2)(x, C)) ? (T2)(x, C) : (T2)(y, C)).x", |x, y, _| if y >= x { y } else { x }),

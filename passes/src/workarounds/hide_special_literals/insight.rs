@@ -58,8 +58,8 @@ fn trace_sign(func: &Function, value: Value, steps: u32) -> bool {
     }
 }
 
-/// The float whose bits these are, if nothing but one or two masks of its sign bit has changed them.
-pub(super) fn under_sign_masks(func: &Function, bits: Value) -> Option<Value> {
+/// Whether these are a float's bits, which one or two masks of the sign bit have changed, and nothing else.
+pub(super) fn is_sign_masked(func: &Function, bits: Value) -> bool {
     let unmasked = |value: Value| {
         let inst = &func[value];
         let (Op::Binary(op @ (BinOp::And | BinOp::Or)), &[x, mask]) = (inst.op, &inst.args[..]) else {
@@ -69,9 +69,9 @@ pub(super) fn under_sign_masks(func: &Function, bits: Value) -> Option<Value> {
         let sign_mask = if op == BinOp::And { sign - 1 } else { sign };
         (func.const_bits(mask) == Some(sign_mask)).then_some(x)
     };
-    let once = unmasked(bits)?;
+    let Some(once) = unmasked(bits) else { return false };
     let raw = &func[unmasked(once).unwrap_or(once)];
-    (raw.op == Op::Cast(Cast::Bitcast) && func.ty(raw.args[0]).is_float()).then(|| raw.args[0])
+    raw.op == Op::Cast(Cast::Bitcast) && func.ty(raw.args[0]).is_float()
 }
 
 fn without_negation(func: &Function, value: Value) -> Value {

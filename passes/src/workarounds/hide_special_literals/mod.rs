@@ -9,7 +9,7 @@
 //! in a minimum or maximum, and rounds the product of two literals in an `fma`. That part has the switch
 //! `hide_literal_zeros`.
 //!
-//! Mesa makes a mask of the sign bit an absolute value, for which it ignores signed zeros: `hide_sign_masks`.
+//! Mesa makes a mask of the sign bit an absolute value, for which it ignores special values: `hide_sign_masks`.
 //!
 //! NVIDIA's driver loses a NaN or the sign of a zero in a few choices and absolute values: `hide_float_choices`.
 //!

@@ -1,6 +1,6 @@
 //! Which operands a driver must not see.
 
-use super::insight::{has_known_sign, is_one, is_truth_value, may_be_equal, under_sign_masks, whole_vector};
+use super::insight::{has_known_sign, is_one, is_sign_masked, is_truth_value, may_be_equal, whole_vector};
 use crate::ir::*;
 use crate::legalize::floats::Format;
 use spirv::GlslStd450Op as Glsl;
@@ -199,12 +199,12 @@ impl Risks {
         }
     }
 
-    /// Whether the operand holds the bits of a float of known sign, with that sign set or cleared.
+    /// Whether the operand holds the bits of a float, with the sign set or cleared.
     fn may_drop_sign_mask(self, func: &Function, inst: &Inst) -> bool {
         self.folds_sign_masks
             && inst.op == Op::Cast(Cast::Bitcast)
             && inst.ty.is_float()
-            && under_sign_masks(func, inst.args[0]).is_some_and(|float| has_known_sign(func, float))
+            && is_sign_masked(func, inst.args[0])
     }
 
     pub fn must_hide(self, func: &Function, inst: &Inst, at: usize) -> bool {
