@@ -60,7 +60,7 @@ impl<'f> Contraction<'f> {
             Op::ConstVector | Op::Construct => self.func[arg].args.iter().copied().any(is_neutral),
             _ => is_neutral(arg),
         };
-        let unsigned = |arg: Value| if self.func[arg].op == Op::FNeg { self.func[arg].args[0] } else { arg };
+        let unsigned = |arg: Value| self.func.without_negation(arg);
         let is_sum = inst.op != Op::Binary(BinOp::FMul);
         let is_doubling = inst.op == Op::Binary(BinOp::FAdd) && inst.args[0] == inst.args[1];
         let cancels = is_sum && !is_doubling && unsigned(inst.args[0]) == unsigned(inst.args[1]);

@@ -190,6 +190,16 @@ impl Function {
         &self[self.entry()].params
     }
 
+    /// Whether `value` is a parameter of a block where paths join, and not of the function.
+    pub fn is_joined(&self, value: Value) -> bool {
+        self[value].op == Op::Param && !self.params().contains(&value)
+    }
+
+    /// The float that `value` negates, or else `value`.
+    pub fn without_negation(&self, value: Value) -> Value {
+        if self[value].op == Op::FNeg { self[value].args[0] } else { value }
+    }
+
     /// The type of a call to a function that returns `returns`.
     pub fn call_type(returns: &[Type]) -> Type {
         match returns {

@@ -7,6 +7,7 @@
 //! Assumes:    `floats` has run.
 //! Guarantees: the same stage and the same values, but for the payload of one NaN.
 
+use super::hiding::crossing_calls;
 use crate::ir::*;
 use crate::legalize::context::{Context, each_function};
 use crate::legalize::floats::{Format, is_exact_helper};
@@ -60,18 +61,15 @@ fn guard(cx: &Context, func: &mut Function) {
         return;
     }
     // Drivers inline, so what crosses a call may be converted on the other side.
-    let mut crossing: Vec<Value> = Vec::new();
+    let crossing = crossing_calls(func);
     let (mut widened, mut made_whole) = (Vec::new(), Vec::new());
     for inst in func.insts().map(|value| &func[value]) {
         match inst.op {
             Op::Cast(Cast::FpExt) => widened.extend(&inst.args),
             Op::Cast(Cast::FpToSi | Cast::FpToUi) => made_whole.extend(&inst.args),
-            Op::Call(_) => crossing.extend(&inst.args),
             _ => {}
         }
     }
-    let exits = func.layout.iter().map(|&block| &func[block].term);
-    crossing.extend(exits.filter(|term| term.exit == Exit::Return).flat_map(|term| &term.args));
     let converted = sources(func, [&crossing[..], &widened, &made_whole].concat());
     let widened = sources(func, [crossing, widened].concat());
 

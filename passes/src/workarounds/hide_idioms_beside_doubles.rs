@@ -106,6 +106,5 @@ fn tests_counter(func: &Function, condition: Value) -> bool {
 fn is_counter(func: &Function, value: Value) -> bool {
     let inst = &func[value];
     let is_stepped = inst.op == Op::Binary(BinOp::Add) && func[inst.args[1]].op.is_constant();
-    let base = if is_stepped { inst.args[0] } else { value };
-    func[base].op == Op::Param && !func.params().contains(&base)
+    func.is_joined(if is_stepped { inst.args[0] } else { value })
 }

@@ -8,7 +8,7 @@
 //! Assumes:    the `Legal` stage.
 //! Guarantees: the same stage and the same values.
 
-use super::hiding::{any_lane, opaque};
+use super::hiding::{any_lane, crossing_calls, opaque};
 use crate::analysis::computed_into;
 use crate::ir::*;
 use crate::{Config, Error};
@@ -29,15 +29,13 @@ fn hide_in(func: &mut Function) {
     if !func.insts().any(|value| is_source(func, &func[value])) {
         return;
     }
-    let mut used: Vec<Value> = Vec::new();
     // Drivers inline, so what crosses a call may be compared on the other side.
+    let mut used = crossing_calls(func);
     for inst in func.insts().map(|value| &func[value]) {
-        if compares(func, inst) || extends_computed_sign(func, inst) || matches!(inst.op, Op::Call(_)) {
+        if compares(func, inst) || extends_computed_sign(func, inst) {
             used.extend(&inst.args);
         }
     }
-    let exits = func.layout.iter().map(|&block| &func[block].term);
-    used.extend(exits.filter(|term| term.exit == Exit::Return).flat_map(|term| &term.args));
     let at_risk = computed_into(func, used);
 
     rewrite(func, |b, value, inst| {

@@ -33,6 +33,13 @@ pub fn opaque_top(b: &mut Builder, x: Value) -> Value {
     bits::from_words(b, &words, b.ty(x))
 }
 
+/// The values that a function passes to its callees, or returns.
+pub fn crossing_calls(func: &Function) -> Vec<Value> {
+    let calls = func.insts().map(|value| &func[value]).filter(|inst| matches!(inst.op, Op::Call(_)));
+    let returns = func.layout.iter().map(|&block| &func[block].term).filter(|term| term.exit == Exit::Return);
+    calls.flat_map(|call| &call.args).chain(returns.flat_map(|term| &term.args)).copied().collect()
+}
+
 /// Whether `value` is a constant with a lane that passes `test`.
 pub fn any_lane(func: &Function, value: Value, test: impl Fn(u128) -> bool) -> bool {
     let lanes = if func[value].op == Op::ConstVector { &func[value].args[..] } else { &[value] };

@@ -13,13 +13,12 @@ pub(super) fn may_be_equal(func: &Function, x: Value, y: Value) -> bool {
     let mut pending: SmallVec<[(Value, Value); 8]> = smallvec![(x, y)];
     for _ in 0..MOST_COMPARED {
         let Some((x, y)) = pending.pop() else { break };
-        let (x, y) = (without_negation(func, x), without_negation(func, y));
+        let (x, y) = (func.without_negation(x), func.without_negation(y));
         if x == y {
             continue;
         }
         // A driver may merge two branches that do the same, and with them their results.
-        let is_joined = |value: Value| func[value].op == Op::Param && !func.params().contains(&value);
-        let has_no_operands = func[x].args.is_empty() && !(is_joined(x) && is_joined(y));
+        let has_no_operands = func[x].args.is_empty() && !(func.is_joined(x) && func.is_joined(y));
         let (x, y) = (&func[x], &func[y]);
         if x.op != y.op || x.ty != y.ty || has_no_operands || x.args.len() != y.args.len() {
             return false;
@@ -41,14 +40,14 @@ pub(super) fn has_known_sign(func: &Function, value: Value) -> bool {
 fn trace_sign(func: &Function, value: Value, steps: u32) -> bool {
     let inst = &func[value];
     let is_known = |arg: &Value| steps == 0 || trace_sign(func, *arg, steps - 1);
-    let is_square = || without_negation(func, inst.args[0]) == without_negation(func, inst.args[1]);
+    let is_square = || func.without_negation(inst.args[0]) == func.without_negation(inst.args[1]);
     let mut floats = inst.args.iter().filter(|&&arg| func.ty(arg).is_float()).peekable();
     match inst.op {
         _ if inst.op.is_constant() => true,
         Op::Glsl(Glsl::FAbs | Glsl::Sqrt | Glsl::InverseSqrt | Glsl::Exp | Glsl::Exp2) => true,
         Op::Cast(Cast::UiToFp) | Op::Call(_) => true,
         // A driver may make two branches a choice, and then sees what each gives.
-        Op::Param => !func.params().contains(&value),
+        Op::Param => func.is_joined(value),
         // Masks of the sign, and choices between vectors, are written on the bits.
         Op::Cast(Cast::Bitcast) | Op::Binary(BinOp::And | BinOp::Or) => inst.args.iter().any(is_known),
         Op::Binary(BinOp::FMul) if is_square() => true,
@@ -72,10 +71,6 @@ pub(super) fn is_sign_masked(func: &Function, bits: Value) -> bool {
     let Some(once) = unmasked(bits) else { return false };
     let raw = &func[unmasked(once).unwrap_or(once)];
     raw.op == Op::Cast(Cast::Bitcast) && func.ty(raw.args[0]).is_float()
-}
-
-fn without_negation(func: &Function, value: Value) -> Value {
-    if func[value].op == Op::FNeg { func[value].args[0] } else { value }
 }
 
 /// The vector that `value` is a lane of, or else `value`.

@@ -39,6 +39,11 @@ impl Kinds {
     }
 }
 
+/// Whether `inst` is a minimum or a maximum.
+fn is_bound(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Glsl(Glsl::NMin | Glsl::NMax))
+}
+
 /// What the driver may get wrong.
 #[derive(Clone, Copy)]
 pub(super) struct Risks {
@@ -51,11 +56,10 @@ pub(super) struct Risks {
 impl Risks {
     /// The literal operands that this instruction must not show.
     fn of(self, inst: &Inst) -> Kinds {
-        let is_bound = matches!(inst.op, Op::Glsl(Glsl::NMin | Glsl::NMax));
         if !self.ignores_specials {
             return match inst.op {
                 Op::Binary(BinOp::FDiv) if self.folds_zeros => Kinds::ZEROS,
-                _ => Kinds { negative_zero: is_bound && self.folds_zeros, ..Kinds::default() },
+                _ => Kinds { negative_zero: is_bound(inst) && self.folds_zeros, ..Kinds::default() },
             };
         }
         let not_finite = !inst.flags.has(Flags::NO_NAN | Flags::NO_INF);
@@ -67,7 +71,7 @@ impl Risks {
             // `a - b == 0` would become `a == b`.
             Op::FCmp(_) => Kinds { zero: not_finite, negative_zero: not_finite, not_finite },
             // NVIDIA's driver joins `fmax(0, a + b)` on `half` into one instruction, which keeps a NaN.
-            _ if is_bound => {
+            _ if is_bound(inst) => {
                 Kinds { zero: not_finite && inst.ty.bits() == 16, negative_zero: zero, not_finite }
             }
             _ => Kinds::default(),
@@ -178,7 +182,7 @@ impl Risks {
     fn may_become_zero(self, func: &Function, inst: &Inst, at: usize) -> bool {
         self.ignores_specials
             && !inst.flags.has(Flags::NO_NAN | Flags::NO_SIGNED_ZERO)
-            && matches!(inst.op, Op::Glsl(Glsl::NMin | Glsl::NMax))
+            && is_bound(inst)
             && Kinds::ZEROS.are_in(func, inst.args[at])
             && has_known_sign(func, inst.args[1 - at])
     }
@@ -189,7 +193,6 @@ impl Risks {
         if !self.folds_zeros || inst.flags.has(Flags::NO_SIGNED_ZERO) {
             return false;
         }
-        let is_bound = |inst: &Inst| matches!(inst.op, Op::Glsl(Glsl::NMin | Glsl::NMax));
         let operand = &func[inst.args[at]];
         let has = |kinds: Kinds| operand.args.iter().any(|&arg| kinds.are_in(func, arg));
         if inst.op == Op::FNeg {
